@@ -1,0 +1,1 @@
+"""Countersign: verified answers, approved numbers and cited documents."""
