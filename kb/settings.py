@@ -1,18 +1,97 @@
 """Django settings, read from the environment. Importing them starts nothing."""
 
+import hashlib
+import math
 import os
 from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
 
+import dj_database_url
 import django_stubs_ext
 
 from kb import home
+from kb.errors import Problem
 
 django_stubs_ext.monkeypatch()
+
+
+def _positive(name: str, default: float, *, whole: bool = False) -> float:
+    text = os.environ.get(name) or str(default)
+    try:
+        value = int(text) if whole else float(text)
+    except ValueError:
+        value = 0
+    if not 0 < value < math.inf:
+        raise Problem(f"{name} must be a {'whole ' if whole else ''}number above zero, not {text!r}.")
+    return value
+
+
+def _url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult:
+    # The message leaves the value out: it may hold a password.
+    problem = Problem(f"{name} must be a URL like {example}.")
+    try:
+        url = urlsplit(os.environ[name])
+        if url.scheme not in schemes or url.port == 0 or not (url.netloc or url.path):
+            raise problem
+    except ValueError:
+        raise problem from None
+    return url
+
+
+def _database() -> dict[str, Any]:
+    database: dict[str, Any]
+    if os.environ.get("DATABASE_URL"):
+        example = "postgresql://user:password@host/database"
+        _url("DATABASE_URL", ("postgresql", "postgres"), example)
+        database = dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+        if not database["NAME"]:
+            raise Problem(f"DATABASE_URL must name a database, like {example}.")
+    else:
+        database = {
+            "ENGINE": "django.db.backends.postgresql",
+            "HOST": str(home.short_path(KB_HOME) / "postgres"),
+            "PORT": 5432,
+            "NAME": "kb",
+            "USER": "kb",
+            "PASSWORD": home.stored_secret(KB_HOME, home.POSTGRES_PASSWORD),
+        }
+    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    return database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def _broker() -> str:
+    if not os.environ.get("REDIS_URL"):
+        return f"redis+socket://{home.short_path(KB_HOME)}/run/valkey.sock"
+    url = _url("REDIS_URL", ("redis", "rediss", "unix"), "redis://host:6379/0")
+    if url.scheme == "unix":
+        # Celery has its own spelling of what redis-py calls unix://path?db=1.
+        return f"redis+socket://{url.netloc}{url.path}?{url.query.replace('db=', 'virtual_host=')}".rstrip("?")
+    if url.scheme == "rediss" and "ssl_cert_reqs" not in url.query:
+        # Celery checks no certificate unless it is told to.
+        return url._replace(query=f"{url.query}&ssl_cert_reqs=required".lstrip("&")).geturl()
+    return os.environ["REDIS_URL"]
+
+
+def _public_url() -> str:
+    if not os.environ.get("KB_PUBLIC_URL"):
+        return ""
+    url = _url("KB_PUBLIC_URL", ("http", "https"), "https://answers.example.com")
+    if not url.hostname or url.path.strip("/") or url.query or url.username:
+        raise Problem("KB_PUBLIC_URL must be a scheme and a host with no path, like https://answers.example.com.")
+    # As a browser writes it in the Origin header.
+    return f"{url.scheme}://{url.netloc.lower().removesuffix(':443' if url.scheme == 'https' else ':80')}"
+
 
 PACKAGE = Path(__file__).resolve().parent
 KB_HOME = home.data_folder()
 KB_CACHE = home.cache_folder()
-KB_SECRET_KEY = SECRET_KEY = os.environ.get("KB_SECRET_KEY", "unset")
+
+# With no key yet these stay undefined, so that signing or encrypting fails rather than use a guessable one.
+if _key := os.environ.get("KB_SECRET_KEY") or home.stored_secret(KB_HOME, home.SECRET_KEY):
+    if len(_key) < 32:
+        raise Problem("KB_SECRET_KEY must have at least 32 characters. Leave it unset to have one generated.")
+    KB_SECRET_KEY = SECRET_KEY = _key
 
 KB_EMBEDDER = os.environ.get("KB_EMBEDDER", "sentence-transformers/all-MiniLM-L6-v2")
 KB_RERANKER = os.environ.get("KB_RERANKER", "cross-encoder/ms-marco-MiniLM-L6-v2")
@@ -21,8 +100,13 @@ KB_READER = os.environ.get("KB_READER", "deepset/roberta-base-squad2")
 
 # The only folder in which the console may name a SQLite file. Packs copy theirs into it.
 KB_SQLITE_FOLDER = Path(os.environ.get("KB_SQLITE_FOLDER") or KB_HOME / "sources").expanduser().resolve()
-KB_SQL_TIMEOUT = float(os.environ.get("KB_SQL_TIMEOUT", "10"))
-KB_SQL_ROWS = int(os.environ.get("KB_SQL_ROWS", "1000"))
+KB_SQL_TIMEOUT = _positive("KB_SQL_TIMEOUT", 10)
+KB_SQL_ROWS = int(_positive("KB_SQL_ROWS", 1000, whole=True))
+
+KB_THREADS = int(_positive("KB_THREADS", 8, whole=True))
+KB_PUBLIC_URL = _public_url()
+KB_TRUSTED_PROXY = os.environ.get("KB_TRUSTED_PROXY", "")
+KB_ALLOWED_HOSTS = os.environ.get("KB_ALLOWED_HOSTS", "").replace(",", " ").split()
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -73,7 +157,7 @@ TEMPLATES = [
         },
     }
 ]
-DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "kb"}}
+DATABASES = {"default": _database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -96,3 +180,41 @@ MEDIA_ROOT = KB_HOME / "files"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *KB_ALLOWED_HOSTS]
+if KB_PUBLIC_URL:
+    _host = urlsplit(KB_PUBLIC_URL).hostname or ""
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+    CSRF_TRUSTED_ORIGINS = [KB_PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = KB_PUBLIC_URL.startswith("https:")
+
+# Browsers share cookies between the ports of a host, so each installation names its own.
+_installation = KB_PUBLIC_URL or repr([DATABASES["default"][part] for part in ("HOST", "PORT", "NAME")])
+_suffix = hashlib.sha256(_installation.encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"kb-session-{_suffix}"
+CSRF_COOKIE_NAME = f"kb-csrf-{_suffix}"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+CELERY_BROKER_URL = _broker()
+# A request does not wait for a dead broker: the job is a row, and is queued again later.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    "requeue-stale-jobs": {"task": "kb.requeue_stale_jobs", "schedule": 30, "options": {"expires": 30}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Django's own handlers print nothing with DEBUG off, and mail the rest.
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+}

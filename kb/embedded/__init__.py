@@ -1,0 +1,1 @@
+"""PostgreSQL and Valkey for one data folder, on private Unix sockets. Nothing here imports Django."""

@@ -1,0 +1,58 @@
+"""Makes a data folder ready for use. A folder that exists already keeps its permissions."""
+
+import os
+import secrets
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from kb import home
+from kb.errors import Problem
+
+
+def create(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for private in ("run", "logs", "files", "sources"):
+            (folder / private).mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise Problem(
+            f"Cannot use {folder} as the data folder ({error.strerror}). Set KB_HOME to a folder that you can write to."
+        ) from error
+    if (folder / "run").stat().st_uid != os.geteuid():
+        raise Problem(f"The data in {folder} belongs to another account. Run as that one, or set another KB_HOME.")
+
+
+def keep_secret(folder: Path, name: str) -> str:
+    """Generates the secret the first time that it is asked for."""
+    if not (folder / name).exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # Unlike a rename, a link cannot replace what a command started at the same moment has stored.
+            with suppress(FileExistsError):
+                os.link(draft.name, folder / name)
+    if secret := home.stored_secret(folder, name):
+        return secret
+    raise Problem(f"{folder / name} is empty or cannot be read. Restore it from a backup.")
+
+
+def link_short_path(folder: Path) -> None:
+    link = home.short_path(folder)
+    if link == folder:
+        return
+    with suppress(FileExistsError):
+        link.parent.mkdir(mode=0o700)
+    status = link.parent.lstat()
+    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid() or status.st_mode & 0o077:
+        raise Problem(f"{link.parent} is not a private folder of yours. Remove it, or set a shorter KB_HOME.")
+    with suppress(FileExistsError):
+        link.symlink_to(folder)
+
+
+def unlink_short_path(folder: Path) -> None:
+    link = home.short_path(folder)
+    if link != folder:
+        link.unlink(missing_ok=True)
