@@ -1,0 +1,209 @@
+"""Every change to a user, a token or a sign-in link."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from kb.accounts.models import Group, Link, Role, Token, User
+from kb.audit.chain import lock, record
+from kb.audit.models import Happening
+from kb.errors import Forbidden, Invalid, Problem
+
+INVITATION_LIFE = timedelta(days=7)
+RESET_LIFE = timedelta(hours=24)
+
+Attributes = Mapping[str, Sequence[str]]
+
+
+@transaction.atomic
+def add_user(
+    username: str,
+    *,
+    actor: User,
+    full_name: str = "",
+    roles: Iterable[str] = (),
+    groups: Iterable[str] = (),
+    attributes: Attributes | None = None,
+    password: str | None = None,
+) -> User:
+    """Without a password the user cannot sign in until they follow a link."""
+    _require_admin(actor)
+    lock()
+    if User.objects.filter(username__iexact=username).exists():
+        raise Invalid("username", f"There is already a user named {username!r}.")
+    user = User(username=User.normalize_username(username))
+    user.set_password(password)
+    _describe(user, full_name, roles, groups, attributes or {})
+    record(Happening.USER_ADDED, actor=actor, subject=user, roles=user.roles, groups=_group_ids(user))
+    return user
+
+
+@transaction.atomic
+def change_user(
+    user: User, *, actor: User, full_name: str, roles: Iterable[str], groups: Iterable[str], attributes: Attributes
+) -> User:
+    _require_admin(actor)
+    user = _locked(user)
+    roles = list(roles)
+    if user == actor and Role.ADMIN not in roles:
+        raise Invalid("roles", "You cannot take away your own admin role. Ask another admin.")
+    _describe(user, full_name, roles, groups, attributes)
+    record(Happening.USER_CHANGED, actor=actor, subject=user, roles=user.roles, groups=_group_ids(user))
+    return user
+
+
+@transaction.atomic
+def deactivate(user: User, *, actor: User) -> None:
+    """Ends the user's sign-ins, tokens and links. Reactivating brings none of them back."""
+    _require_admin(actor)
+    user = _locked(user)
+    if user == actor:
+        raise Problem("You cannot deactivate yourself. Ask another admin.")
+    user.is_active = False
+    user.session_epoch += 1
+    user.save()
+    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+    _end_links(user)
+    record(Happening.USER_DEACTIVATED, actor=actor, subject=user)
+
+
+@transaction.atomic
+def reactivate(user: User, *, actor: User) -> None:
+    _require_admin(actor)
+    user = _locked(user)
+    user.is_active = True
+    user.save()
+    record(Happening.USER_REACTIVATED, actor=actor, subject=user)
+
+
+@transaction.atomic
+def set_password(user: User, password: str, *, actor: User) -> User:
+    """Ends the user's sign-ins and open links. Admins never learn a password: they issue a link."""
+    if actor != user and not actor.is_operator:
+        raise Forbidden("Only you can choose your password.")
+    user = _locked(user)
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Invalid("password", " ".join(error.messages)) from error
+    user.set_password(password)
+    user.save()
+    _end_links(user)
+    record(Happening.PASSWORD_SET, actor=actor, subject=user)
+    return user
+
+
+@transaction.atomic
+def issue_link(user: User, *, actor: User) -> tuple[Link, str]:
+    """An invitation, or a reset if the user has a password, with its secret. Earlier links end."""
+    _require_admin(actor)
+    user = _locked_and_active(user)
+    _end_links(user)
+    secret = secrets.token_urlsafe(32)
+    life = RESET_LIFE if user.has_usable_password() else INVITATION_LIFE
+    link = Link.objects.create(user=user, hash=_hash(secret), expires_at=timezone.now() + life)
+    record(Happening.LINK_ISSUED, actor=actor, subject=user, link=link.pk)
+    return link, secret
+
+
+def open_link(secret: str) -> Link | None:
+    links = Link.objects.filter(ended_at=None, expires_at__gt=timezone.now(), user__is_active=True)
+    return links.select_related("user").filter(hash=_hash(secret)).first()
+
+
+@transaction.atomic
+def use_link(secret: str, password: str) -> User:
+    lock()
+    link = open_link(secret)
+    if link is None:
+        raise Forbidden("This link has expired or was already used. Ask an admin for a new one.")
+    return set_password(link.user, password, actor=link.user)
+
+
+@transaction.atomic
+def issue_token(user: User, *, actor: User) -> str:
+    if actor != user and not actor.is_operator:
+        raise Forbidden("A token acts as its user, so only they can create one.")
+    user = _locked_and_active(user)
+    secret = f"kb_{secrets.token_urlsafe(32)}"
+    token = Token.objects.create(user=user, hash=_hash(secret), hint=secret[:8])
+    record(Happening.TOKEN_ISSUED, actor=actor, subject=user, token=token.pk)
+    return secret
+
+
+@transaction.atomic
+def revoke_token(token: Token, *, actor: User) -> None:
+    if actor != token.user:
+        _require_admin(actor)
+    lock()
+    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record(Happening.TOKEN_REVOKED, actor=actor, subject=token.user, token=token.pk)
+
+
+def token_user(secret: str) -> User | None:
+    return User.objects.filter(is_active=True, tokens__hash=_hash(secret), tokens__revoked_at=None).first()
+
+
+def named(username: str) -> User:
+    try:
+        return User.objects.get_by_natural_key(username)
+    except (User.DoesNotExist, ValueError):
+        raise Problem(f"There is no user named {username!r}. Add one with: kb user add NAME") from None
+
+
+def _hash(secret: str) -> str:
+    # The secrets are 256 random bits, so a fast hash is enough.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _require_admin(actor: User) -> None:
+    if not actor.has_role(Role.ADMIN):
+        raise Forbidden("Only an admin can manage users.")
+
+
+def _locked(user: User) -> User:
+    lock()
+    if user.is_operator:
+        raise Forbidden("The operator is not an account that can be changed.")
+    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
+def _locked_and_active(user: User) -> User:
+    user = _locked(user)
+    if not user.is_active:
+        raise Problem(f"{user.username} is deactivated.")
+    return user
+
+
+def _end_links(user: User) -> None:
+    user.links.filter(ended_at=None).update(ended_at=timezone.now())
+
+
+def _group_ids(user: User) -> list[int]:
+    return list(user.groups.values_list("pk", flat=True))
+
+
+def _describe(user: User, full_name: str, roles: Iterable[str], groups: Iterable[str], attributes: Attributes) -> None:
+    user.full_name = full_name
+    user.roles = sorted({str(role) for role in roles})
+    if unknown := set(user.roles) - set(Role.values):
+        raise Invalid("roles", f"{min(unknown)!r} is not a role. The roles are {', '.join(Role.values)}.")
+    user.attributes = {name: list(dict.fromkeys(values)) for name, values in attributes.items()}
+    if not all(name and values and all(values) for name, values in user.attributes.items()):
+        raise Invalid("attributes", "Each attribute needs a name and a value.")
+    names = {name.strip() for name in groups}
+    if not all(0 < len(name) <= 100 for name in names):
+        raise Invalid("groups", "A group's name has 1 to 100 characters.")
+    try:
+        user.clean_fields()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise Invalid(field, " ".join(messages)) from error
+    user.save()
+    user.groups.set([Group.objects.get_or_create(name=name)[0] for name in names])

@@ -1,0 +1,111 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.crypto import salted_hmac
+
+SENSITIVITIES = ("public", "internal", "confidential", "restricted")
+OPERATOR = "(operator)"  # No person can take this name: it fails the validator.
+
+
+class Role(models.TextChoices):
+    AUTHOR = "author"
+    REVIEWER = "reviewer"
+    ANALYST = "analyst"
+    AUDITOR = "auditor"
+    ADMIN = "admin"
+
+
+class Group(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.people().get(username__iexact=username)
+
+    def people(self) -> models.QuerySet["User"]:
+        return self.exclude(username=OPERATOR)
+
+    def operator(self) -> "User":
+        """Whoever has a shell on the server. It acts in commands and jobs, and can never sign in."""
+        defaults = {"full_name": "The operator", "is_active": False, "password": "!"}
+        return self.get_or_create(username=OPERATOR, defaults=defaults)[0]
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(
+        "user name",
+        max_length=150,
+        unique=True,
+        validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use only letters, digits and . @ + - _")],
+    )
+    full_name = models.CharField(max_length=150, blank=True)
+    roles = ArrayField(models.CharField(max_length=20, choices=Role), default=list, blank=True)
+    groups = models.ManyToManyField(Group, blank=True, related_name="members")
+    attributes = models.JSONField(default=dict, blank=True)  # name -> list of strings
+    is_active = models.BooleanField(default=True)
+    # Part of every session's hash, so that raising it ends them all, for good.
+    session_epoch = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="user_name_in_any_case", violation_error_message="This name is taken."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.full_name or self.username
+
+    def get_session_auth_hash(self) -> str:
+        signed = f"{super().get_session_auth_hash()}:{self.session_epoch}"
+        return salted_hmac("kb.accounts.session", signed, algorithm="sha256").hexdigest()
+
+    @property
+    def is_operator(self) -> bool:
+        return self.username == OPERATOR
+
+    def has_role(self, *roles: Role) -> bool:
+        """Roles do not imply each other: an admin who is no reviewer cannot approve."""
+        return self.is_operator or (self.is_active and any(role in self.roles for role in roles))
+
+    def attribute(self, name: str) -> list[str]:
+        return list(self.attributes.get(name, []))
+
+    @property
+    def clearance(self) -> int:
+        """The highest index in SENSITIVITIES that this user may read."""
+        held = [level.casefold() for level in self.attribute("clearance")]
+        return max(i for i, level in enumerate(SENSITIVITIES) if level == "internal" or level in held)
+
+
+class Token(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    hash = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=12)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)
+
+
+class Link(models.Model):
+    """An invitation or a reset: lets its holder set the user's password, once."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="links")
+    hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)

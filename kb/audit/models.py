@@ -1,0 +1,39 @@
+from django.db import models
+
+
+class Happening(models.TextChoices):
+    DRAFTED = "drafted", "Drafted"
+    SUBMITTED = "submitted", "Submitted for review"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+    APPROVED = "approved", "Approved"
+    REJECTED = "rejected", "Rejected"
+    PUBLISHED = "published", "Published"
+    IMPORTED = "imported", "Published as reviewed elsewhere"
+    SUSPENDED = "suspended", "Suspended"
+    RETIRED = "retired", "Retired"
+    EXPORTED = "exported", "Exported"
+    CREDENTIALS_SET = "credentials_set", "Credentials set"
+    USER_ADDED = "user_added", "User added"
+    USER_CHANGED = "user_changed", "User changed"
+    USER_DEACTIVATED = "user_deactivated", "User deactivated"
+    USER_REACTIVATED = "user_reactivated", "User reactivated"
+    LINK_ISSUED = "link_issued", "Sign-in link issued"
+    PASSWORD_SET = "password_set", "Password set"
+    TOKEN_ISSUED = "token_issued", "API token issued"
+    TOKEN_REVOKED = "token_revoked", "API token revoked"
+
+
+class Event(models.Model):
+    """One link of the chain. It holds ids and hashes only, so erasing content or people leaves the chain whole."""
+
+    number = models.BigIntegerField(primary_key=True)
+    at = models.DateTimeField(db_index=True)
+    happening = models.CharField(max_length=40, choices=Happening)
+    actor_id = models.BigIntegerField(db_index=True)
+    subject_type = models.CharField(max_length=60)
+    subject_id = models.CharField(max_length=40)
+    details = models.JSONField(default=dict)
+    hash = models.CharField(max_length=64)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject_type", "subject_id"])]

@@ -1,0 +1,104 @@
+"""Downloads models and exports them to ONNX. `store` runs this as a process: SETTING MODEL FOLDER, repeated."""
+
+import json
+import shutil
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import torch
+import transformers
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+SAMPLES = ["How long is the warranty?", "A longer sentence, so that the sample batch needs some padding."]
+OTHER_SAMPLES = [
+    "Short.",
+    "What is in the box?",
+    "The export must give the same numbers for any size of batch and text.",
+]
+
+
+class Graph(torch.nn.Module):  # type: ignore[misc]
+    """A model as a function of positional tensors with one result, which is what the exporter traces."""
+
+    def __init__(self, model: Any, names: list[str], output: Callable[[dict[str, Any]], Any]) -> None:
+        super().__init__()
+        self.model, self.names, self.output = model, names, output
+
+    def forward(self, *tensors: Any) -> Any:
+        return self.output(dict(zip(self.names, tensors, strict=True)))
+
+
+def export(setting: str, name: str, folder: Path) -> None:
+    model, tokenizer, longest, output = _open(setting, name)
+
+    def encode(texts: list[str]) -> dict[str, Any]:
+        pairs = [texts] if setting == "KB_EMBEDDER" else [texts, texts]
+        return dict(tokenizer(*pairs, padding=True, return_tensors="pt"))
+
+    sample = encode(SAMPLES)
+    graph = Graph(model, list(sample), output).float().eval()
+    partial = folder.with_name(f"{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    with torch.no_grad():
+        torch.onnx.export(
+            graph,
+            tuple(sample.values()),
+            str(partial / "model.onnx"),
+            input_names=list(sample),
+            output_names=["output"],
+            dynamic_axes={each: {0: "batch", 1: "tokens"} for each in sample} | {"output": {0: "batch"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        other = encode(OTHER_SAMPLES)
+        expected = graph(*other.values()).numpy()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(partial / "model.onnx", options, providers=["CPUExecutionProvider"])
+    got = session.run(None, {each.name: other[each.name].numpy() for each in session.get_inputs()})[0]
+    if not np.allclose(got, expected, atol=2e-3):
+        raise ValueError("its ONNX export does not give the model's own results")
+
+    tokenizer.backend_tokenizer.save(str(partial / "tokenizer.json"))
+    names = {} if setting == "KB_EMBEDDER" else model.config.id2label
+    labels = [names[i].lower() for i in sorted(names)]
+    about = {"model": name, "longest": min(longest, 512), "padding": tokenizer.pad_token_id, "labels": labels}
+    (partial / "about.json").write_text(json.dumps(about))
+    partial.rename(folder)
+
+
+def _open(setting: str, name: str) -> tuple[Any, Any, int, Callable[[dict[str, Any]], Any]]:
+    if setting == "KB_EMBEDDER":
+        embedder = SentenceTransformer(name, device="cpu")
+        return embedder, embedder.tokenizer, embedder.max_seq_length, lambda x: embedder(x)["sentence_embedding"]
+    if setting == "KB_READER":
+        # sentence-transformers has no class for extractive readers.
+        reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        return reader, tokenizer, tokenizer.model_max_length, lambda x: torch.stack(reader(**x)[:2], dim=-1)
+    encoder = CrossEncoder(name, device="cpu")
+    return encoder.model, encoder.tokenizer, encoder.tokenizer.model_max_length, lambda x: encoder.model(**x).logits
+
+
+def main(words: list[str]) -> int:
+    warnings.simplefilter("ignore")
+    transformers.logging.set_verbosity_error()
+    for setting, name, folder in zip(words[::3], words[1::3], words[2::3], strict=True):
+        print(f"Preparing the model {name}, once for this machine", file=sys.stderr)
+        try:
+            export(setting, name, Path(folder))
+        except Exception as error:
+            cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+            print(f"Cannot load the model {name} ({cause}). Check the network, or set {setting} to a model's folder.")
+            return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

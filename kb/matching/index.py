@@ -1,0 +1,63 @@
+"""The phrasing index, for Q&A, templates and workflows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from kb.language.inference import Floats, embed, embedder_name
+from kb.matching.models import Phrasing
+from kb.review.models import Revision
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    """The phrasings of some revisions, a row each, with those of one revision together and in their own order."""
+
+    revision_ids: tuple[int, ...]
+    texts: tuple[str, ...]
+    vectors: Floats
+
+
+@dataclass(frozen=True)
+class Near:
+    revision_id: int
+    phrasing: str
+    similarity: float
+
+
+def index_phrasings(revision: Revision, texts: Sequence[str]) -> None:
+    Phrasing.objects.bulk_create(
+        Phrasing(revision=revision, text=text, model=embedder_name(), embedding=vector)
+        for text, vector in zip(texts, embed(texts), strict=True)
+    )
+
+
+def shelf(revision_ids: Sequence[int]) -> Shelf:
+    """Pass the ids that `servable` gave for this question.
+
+    The cache cannot outlive a change: a revision's phrasings are fixed, and what is servable is asked anew each time.
+    """
+    return _shelf(tuple(sorted(revision_ids)), embedder_name())
+
+
+def nearest(question: str, revision_ids: Sequence[int], most: int) -> list[Near]:
+    """The revisions nearest in meaning, each with its best phrasing."""
+    rows = shelf(revision_ids)
+    if not rows.texts:
+        return []
+    similarities = rows.vectors @ embed([question])[0]
+    best: dict[int, Near] = {}
+    for i in np.argsort(-similarities):
+        best.setdefault(rows.revision_ids[i], Near(rows.revision_ids[i], rows.texts[i], float(similarities[i])))
+        if len(best) == most:
+            break
+    return list(best.values())
+
+
+@lru_cache(maxsize=32)
+def _shelf(revision_ids: tuple[int, ...], model: str) -> Shelf:
+    rows = list(Phrasing.objects.filter(revision__in=revision_ids, model=model).order_by("revision_id", "pk"))
+    vectors = np.array([row.embedding for row in rows], np.float32)
+    return Shelf(tuple(row.revision_id for row in rows), tuple(row.text for row in rows), vectors)

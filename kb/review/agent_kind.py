@@ -1,0 +1,106 @@
+"""An agent's settings as a kind of item."""
+
+import calendar
+from typing import Any
+
+from django import forms
+
+from kb.accounts.models import Role
+from kb.errors import Invalid
+from kb.jobs.queue import Progress
+from kb.review import kinds
+from kb.review.agents import AgentSettings, Mode, time_zones
+from kb.review.item_form import GroupsField, ItemForm
+from kb.review.kinds import Fact, Kind
+from kb.review.models import Bundle, Item, Revision
+
+
+class AgentForm(ItemForm):
+    name = forms.CharField(max_length=100)
+    description = forms.CharField(required=False, help_text="Askers see this: say what the agent is for.")
+    mode = forms.ChoiceField(choices=[(mode.value, mode.promise) for mode in Mode])
+    timezone = forms.ChoiceField(
+        label="Time zone",
+        choices=lambda: [(zone, zone) for zone in sorted(time_zones())],
+        initial="UTC",
+        help_text="Start dates, end dates and “last month” go by it.",
+    )
+    fiscal_year_starts = forms.TypedChoiceField(
+        choices=[("", "No fiscal year"), *((month, calendar.month_name[month]) for month in range(1, 13))],
+        coerce=int,
+        required=False,
+    )
+    groups = GroupsField()
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["groups"].help_text = "Tick none for everyone who is signed in."
+        self.offered: dict[str, dict[str, str]] = {}
+        visible = Revision.objects.visible_to(self.actor).order_by("item_id", "-number").distinct("item_id")
+        for kind in _bundled_kinds():
+            self.offered[kind.name] = titles = dict(visible.of(kind.name).values_list("item__key", "title"))
+            self.fields[f"bundle_{kind.name}"] = forms.MultipleChoiceField(
+                label=f"{kind.plural} in the bundle",
+                choices=[(key, f"{titles[key]} ({key})") for key in sorted(titles)],
+                initial=self.before.get("bundle", {}).get(kind.name, []),
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
+
+    def content(self) -> dict[str, Any]:
+        content = super().content()
+        # Items that are hidden from this editor stay as they are.
+        bundle = {
+            kind: content.pop(f"bundle_{kind}")
+            + [key for key in self.before.get("bundle", {}).get(kind, []) if key not in offered]
+            for kind, offered in self.offered.items()
+        }
+        return content | {"bundle": bundle}
+
+
+def _bundled_kinds() -> list[Kind[Any]]:
+    return [kind for kind in kinds.every() if kind.name != kinds.AGENT]
+
+
+def validate(settings: AgentSettings) -> None:
+    for kind, keys in settings.bundle.items():
+        known = Item.objects.filter(kind=kind, key__in=keys).exclude(kind=kinds.AGENT).values_list("key", flat=True)
+        if missing := set(keys) - set(known):
+            raise Invalid(f"bundle.{kind}", f"There is no item {min(missing)!r} of this kind.")
+
+
+def render(settings: AgentSettings) -> list[Fact]:
+    month = settings.fiscal_year_starts
+    return [
+        Fact("Name", settings.name),
+        Fact("Description", settings.description),
+        Fact("Mode", settings.mode.promise),
+        Fact("Time zone", settings.timezone),
+        Fact("Fiscal year starts", calendar.month_name[month] if month else ""),
+        Fact("Only for these groups", ", ".join(settings.groups)),
+        *(Fact(f"{k.plural} in the bundle", "\n".join(settings.bundle.get(k.name, []))) for k in _bundled_kinds()),
+    ]
+
+
+def index(revision: Revision, progress: Progress) -> None:
+    items = [
+        pk
+        for kind, keys in revision.read(AgentSettings).bundle.items()
+        for pk in Item.objects.filter(kind=kind, key__in=keys).values_list("pk", flat=True)
+    ]
+    Bundle.objects.create(revision=revision, items=items)
+
+
+KIND = Kind(
+    name=kinds.AGENT,
+    label="Agent",
+    plural="Agents",
+    writers=(Role.ADMIN,),
+    schema=AgentSettings,
+    form=AgentForm,
+    validate=validate,
+    render=render,
+    index=index,
+    # A bundle may name an item that is not published: it is simply not served.
+    recheck=lambda revision: None,
+)

@@ -1,0 +1,83 @@
+"""Agents: their settings are an item like any other, and its key is the agent's slug."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, Field
+
+from kb.accounts.models import User
+from kb.review import kinds
+from kb.review.content import Content, Groups, Key, Line, Listing
+from kb.review.models import Revision
+
+time_zones = lru_cache(maxsize=1)(available_timezones)
+
+
+class Mode(StrEnum):
+    VERIFIED_ONLY = "verified_only"
+    GROUNDED = "grounded"
+    OPEN = "open"
+
+    @property
+    def promise(self) -> str:
+        return {
+            Mode.VERIFIED_ONLY: "Verified answers only",
+            Mode.GROUNDED: "Verified answers and cited documents",
+            Mode.OPEN: "Verified answers, cited documents and labelled general answers",
+        }[self]
+
+
+def _known_zone(name: str) -> str:
+    if name not in time_zones():
+        raise ValueError(f"{name!r} is not a time zone. Use a name such as Australia/Sydney or UTC.")
+    return name
+
+
+def _tidy(bundle: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {kind: sorted(set(keys)) for kind, keys in bundle.items() if keys}
+
+
+class AgentSettings(Content):
+    name: Line
+    description: str = ""
+    mode: Mode = Mode.VERIFIED_ONLY
+    timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    fiscal_year_starts: Annotated[int, Field(ge=1, le=12, strict=True)] | None = None
+    groups: Groups = []
+    bundle: Annotated[dict[str, list[Key]], AfterValidator(_tidy)] = {}  # kind -> keys
+
+    def listing(self) -> Listing:
+        return Listing(self.name, tuple(self.groups))
+
+
+@dataclass(frozen=True)
+class Agent:
+    """An agent as it is published."""
+
+    slug: str
+    item_id: int
+    revision_id: int
+    settings: AgentSettings
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.timezone)
+
+
+def agents_for(user: User, slug: str | None = None) -> list[Agent]:
+    revisions = Revision.objects.of(kinds.AGENT, slug).live().visible_to(user).order_by("title")
+    return [_agent(*row) for row in revisions.values_list("item__key", "item_id", "pk", "content_hash")]
+
+
+def agent_for(user: User, slug: str) -> Agent | None:
+    """None both for an agent that does not exist and for one that this user may not use."""
+    return next(iter(agents_for(user, slug)), None)
+
+
+@lru_cache(maxsize=256)
+def _agent(slug: str, item_id: int, revision_id: int, content_hash: str) -> Agent:
+    # A bundle can name thousands of items, and a published revision never changes.
+    return Agent(slug, item_id, revision_id, Revision.objects.get(pk=revision_id).read(AgentSettings))

@@ -1,0 +1,68 @@
+"""All that the lifecycle and the console know of a kind of item. Each kind registers itself when its app is ready."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from django.http import HttpRequest
+from django.utils.safestring import SafeString
+
+from kb.accounts.models import Role
+from kb.jobs.queue import Progress
+from kb.review.content import Content
+
+if TYPE_CHECKING:
+    from kb.review.item_form import ItemForm
+    from kb.review.models import Revision
+
+C = TypeVar("C", bound=Content)
+
+AGENT, SOURCE, DOCUMENT, QA, TEMPLATE, WORKFLOW = "agent", "source", "document", "qa", "sql", "workflow"
+# An item depends only on kinds before its own, so this is the order to publish in.
+ORDER = (SOURCE, DOCUMENT, QA, TEMPLATE, WORKFLOW, AGENT)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One labelled piece of plain text that a reviewer reads, and compares between revisions."""
+
+    label: str
+    text: str
+    code: bool = False
+
+
+@dataclass(frozen=True)
+class Kind(Generic[C]):
+    name: str
+    label: str
+    plural: str
+    writers: tuple[Role, ...]
+    schema: type[C]
+    form: type["ItemForm"]
+    # Checks what the schema cannot, against the latest revisions of other items, drafts included. Raises Invalid.
+    validate: Callable[[C], None]
+    # Everything in the content, since a reviewer approves only what they were shown.
+    render: Callable[[C], list[Fact]]
+    # Builds the revision's search rows and dependencies, in a transaction, once it is frozen.
+    index: Callable[["Revision", Progress], None]
+    # Why the revision cannot be served beside what is published now, or None if it can.
+    recheck: Callable[["Revision"], str | None]
+    # Whether indexing is too slow for a request.
+    on_worker: bool = False
+    # More for the revision's page in the console.
+    panel: Callable[[HttpRequest, "Revision"], SafeString] | None = None
+
+
+_kinds: dict[str, Kind[Any]] = {}
+
+
+def register(kind: Kind[C]) -> None:
+    _kinds[kind.name] = kind
+
+
+def named(name: str) -> Kind[Any]:
+    return _kinds[name]
+
+
+def every() -> list[Kind[Any]]:
+    return [_kinds[name] for name in ORDER if name in _kinds]

@@ -1,0 +1,72 @@
+"""One list of allowed actions draws the console's buttons and guards every change."""
+
+from enum import StrEnum
+
+from kb.accounts.models import Role, User
+from kb.errors import Forbidden
+from kb.review.models import OPEN, Revision, State
+
+# Who may open the console's items at all.
+STAFF = tuple(Role)
+
+
+class Action(StrEnum):
+    EDIT = "edit"
+    SUBMIT = "submit"
+    WITHDRAW = "withdraw"
+    APPROVE = "approve"
+    REJECT = "reject"
+    RETIRE = "retire"
+
+
+def obstacle(action: Action, revision: Revision, actor: User) -> str | None:
+    """Why the actor may not do this, or None if they may."""
+    if not Revision.objects.visible_to(actor).filter(pk=revision.pk).exists():
+        return "This item is restricted to people outside your groups or clearance."
+    writes = actor.has_role(*revision.kind.writers)
+    reviews = actor.has_role(Role.REVIEWER)
+    in_review = revision.state == State.SUBMITTED
+    match action:
+        case Action.EDIT:
+            if not (writes or (reviews and in_review)):
+                return "Your roles do not let you write this kind of item."
+            if revision.state not in OPEN and revision.item.open():
+                return "A newer revision is being worked on."
+        case Action.SUBMIT:
+            if not (writes or _contributed(actor, revision)):
+                return "Your roles do not let you write this kind of item."
+            if revision.state != State.DRAFT:
+                return "Only a draft can be submitted."
+        case Action.WITHDRAW:
+            if not writes:
+                return "Your roles do not let you write this kind of item."
+            if revision.state not in OPEN:
+                return "Only a draft or a revision in review can be withdrawn."
+        case Action.APPROVE | Action.REJECT:
+            if not reviews or actor.is_operator:
+                return "Only a reviewer can decide on a revision."
+            if not in_review:
+                return "This revision is not in review."
+            if action == Action.APPROVE and _contributed(actor, revision):
+                return "You wrote some of this revision, so someone else must approve it."
+            if action == Action.APPROVE and not revision.indexed:
+                return "This revision has not been indexed."
+        case Action.RETIRE:
+            if not actor.has_role(Role.REVIEWER, Role.ADMIN):
+                return "Only a reviewer or an admin can retire an item."
+            if not revision.publications.last_begun().filter(ending__in=["", "suspended"]).exists():
+                return "This revision is not published."
+    return None
+
+
+def allowed(revision: Revision, actor: User) -> set[Action]:
+    return {action for action in Action if obstacle(action, revision, actor) is None}
+
+
+def require(action: Action, revision: Revision, actor: User) -> None:
+    if reason := obstacle(action, revision, actor):
+        raise Forbidden(reason)
+
+
+def _contributed(actor: User, revision: Revision) -> bool:
+    return actor.pk == revision.author_id or revision.contributors.filter(pk=actor.pk).exists()
