@@ -3,9 +3,15 @@
 import os
 
 from celery import Celery
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kb.settings")
 
 app = Celery("kb", include=["kb.jobs.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
+
+
+@setup_logging.connect
+def keep_django_logging(**_: object) -> None:
+    """Celery leaves logging alone as long as anything listens to this signal."""

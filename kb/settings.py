@@ -1,6 +1,8 @@
 """Django settings, read from the environment. Importing them starts nothing."""
 
 import hashlib
+import ipaddress
+import logging
 import math
 import os
 from pathlib import Path
@@ -83,6 +85,23 @@ def _public_url() -> str:
     return f"{url.scheme}://{url.netloc.lower().removesuffix(':443' if url.scheme == 'https' else ':80')}"
 
 
+def _trusted_proxy() -> str:
+    text = os.environ.get("KB_TRUSTED_PROXY", "")
+    try:
+        return text if text in ("", "*") else str(ipaddress.ip_address(text))
+    except ValueError:
+        raise Problem(f"KB_TRUSTED_PROXY must be one IP address, or *, not {text!r}.") from None
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    """Keeps what is expected from reading like a fault."""
+    if record.name == "django.security.DisallowedHost":
+        record.msg = record.getMessage().replace("to ALLOWED_HOSTS", "to KB_ALLOWED_HOSTS")
+        record.args = record.exc_info = None
+    request = getattr(record, "request", None)
+    return not (getattr(request, "path", "") == "/readyz" and getattr(record, "status_code", 0) == 503)
+
+
 PACKAGE = Path(__file__).resolve().parent
 KB_HOME = home.data_folder()
 KB_CACHE = home.cache_folder()
@@ -105,7 +124,7 @@ KB_SQL_ROWS = int(_positive("KB_SQL_ROWS", 1000, whole=True))
 
 KB_THREADS = int(_positive("KB_THREADS", 8, whole=True))
 KB_PUBLIC_URL = _public_url()
-KB_TRUSTED_PROXY = os.environ.get("KB_TRUSTED_PROXY", "")
+KB_TRUSTED_PROXY = _trusted_proxy()
 KB_ALLOWED_HOSTS = os.environ.get("KB_ALLOWED_HOSTS", "").replace(",", " ").split()
 
 INSTALLED_APPS = [
@@ -203,7 +222,6 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "requeue-stale-jobs": {"task": "kb.requeue_stale_jobs", "schedule": 30, "options": {"expires": 30}},
@@ -213,7 +231,9 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING", "filters": [_reword]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Django's own handlers print nothing with DEBUG off, and mail the rest.
     "loggers": {"django": {"handlers": [], "level": "WARNING"}},

@@ -22,6 +22,23 @@ def locked(path: Path) -> Iterator[IO[str]]:
         yield file
 
 
+@contextmanager
+def claimed(path: Path) -> Iterator[bool]:
+    """Holds and signs the lock, or gives False if another process has it."""
+    with path.open("a+") as file:
+        # Several tries, because `is_held` takes the lock for a moment.
+        for _ in range(10):
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(POLL_SECONDS)
+            else:
+                sign(file, os.getpid())
+                yield True
+                return
+        yield False
+
+
 def sign(lock: IO[str], pid: int) -> None:
     lock.truncate(0)
     lock.write(str(pid))

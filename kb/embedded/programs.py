@@ -24,7 +24,7 @@ def find(name: str) -> Path:
             _install_once(prefix)
         except OSError as error:
             raise Problem(
-                f"Cannot install into {prefix.parent} ({error.strerror}). Set KB_CACHE to a folder that you can write to."
+                f"Cannot install into {prefix.parent} ({error.strerror}). Set KB_CACHE to a folder of your own."
             ) from error
         finally:
             os.umask(umask)

@@ -1,0 +1,38 @@
+"""The WSGI application. Importing it loads the models, so a server must not fork afterwards."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+
+from kb.cli.startup import start
+from kb.errors import Problem
+
+logger = logging.getLogger(__name__)
+
+
+def load_models() -> None:
+    from kb.language.store import warm_all
+
+    try:
+        warm_all()
+    except Exception as error:
+        logger.error("The models did not load: %s", error, exc_info=not isinstance(error, Problem))
+        # A server that can never become ready is better ended, so that whatever runs it notices.
+        os._exit(1)
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if settings.KB_PUBLIC_URL.startswith("https:"):
+        # Proxies differ in what they pass on. With this, links and CSRF checks depend on none of it.
+        environ["wsgi.url_scheme"], environ["HTTP_HOST"] = settings.KB_PUBLIC_URL.split("://")
+    return handler(environ, start_response)
+
+
+start()
+handler = WSGIHandler()
+threading.Thread(target=load_models, name="load-models", daemon=True).start()
