@@ -18,7 +18,7 @@ SAMPLES = ["How long is the warranty?", "A longer sentence, so that the sample b
 OTHER_SAMPLES = [
     "Short.",
     "What is in the box?",
-    "The export must give the same numbers for any size of batch and text.",
+    "The export must hold for any size of batch and any length of text.",
 ]
 
 

@@ -10,9 +10,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 WORDS = {word: i for i, word in enumerate(_SMALL.split())} | {word: 10 * i for i, word in enumerate(_TENS.split(), 2)}
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
 
-_UNDER_HUNDRED = (
-    rf"(?:(?:{'|'.join(_TENS.split())})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_SMALL.split())})\b"
-)
+_ONES = "|".join(_SMALL.split()[1:10])
+_UNDER_HUNDRED = rf"(?:(?:{'|'.join(_TENS.split())})(?:[ -](?:{_ONES}))?|{'|'.join(_SMALL.split())})\b"
 _SCALE = r"(?:[ -](?:dozen|hundred|thousand|million|billion)\b)"
 _DIGITS = r"(?<![.,])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\d.])\.\d+"
 _NUMBER = re.compile(

@@ -45,7 +45,7 @@ class AgentSettings(Content):
     description: str = ""
     mode: Mode = Mode.VERIFIED_ONLY
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
-    fiscal_year_starts: Annotated[int, Field(ge=1, le=12, strict=True)] | None = None
+    fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
     groups: Groups = []
     bundle: Annotated[dict[str, list[Key]], AfterValidator(_tidy)] = {}  # kind -> keys
 
