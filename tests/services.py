@@ -11,6 +11,7 @@ import pytest
 from kb import home
 from kb.cli.startup import prepare_data_folder
 from kb.embedded import services
+from tests.cli.installation import Installation
 
 # Where models and programs come from is the developer's choice. Nothing else of theirs reaches a test.
 INHERITED = {"KB_CACHE", "KB_CONDA_CHANNEL", "KB_EMBEDDER", "KB_RERANKER", "KB_ENTAILMENT", "KB_READER"}
@@ -57,3 +58,10 @@ def embedded_services():
     from django.conf import settings
 
     services.start(settings.KB_HOME, durable=False)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """An unused data folder, for running the real `kb` command on."""
+    with Installation(tmp_path / "home") as fresh:
+        yield fresh
