@@ -1,0 +1,85 @@
+"""Cuts a document into chunks: by heading, then by paragraph and sentence, or by table row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kb.documents.blocks import Layout, Shape, Stretch, cells, lines, statements
+
+LONGEST = 800  # characters, which with the headings is about what the embedder reads
+LONGEST_TABLE = 500  # rows grow when each cell is given its column's name
+
+
+@dataclass(frozen=True)
+class Cut:
+    start: int
+    end: int
+    page: int | None
+    headings: tuple[str, ...]
+    table_header: str = ""
+
+
+def cut(layout: Layout) -> list[Cut]:
+    cuts: list[Cut] = []
+    header = ""
+    joinable = False
+    for stretch, end, following in _whole_blocks(layout):
+        text = layout.text[stretch.start : end]
+        header, spans = "", statements(text)
+        if stretch.shape == Shape.HEADING:
+            joinable = False
+            # A heading with nothing under it is all that its section says.
+            if following and following.headings[: len(stretch.headings)] == stretch.headings:
+                continue
+            spans = [(text.index(" ") + 1, len(text))]
+        elif stretch.shape == Shape.TABLE:
+            rows = lines(text)
+            header, spans, joinable = text[: rows[0][1]], rows[2:] or rows[:1], False
+        if not header:
+            spans = [piece for span in spans for piece in _within_limit(text, *span)]
+        # A paragraph stays whole where it can.
+        joinable = joinable and end - cuts[-1].start <= LONGEST
+        longest = LONGEST_TABLE if header else LONGEST
+        for first, last in spans:
+            start, stop = stretch.start + first, stretch.start + last
+            if joinable and stop - cuts[-1].start <= longest:
+                start = cuts.pop().start
+            cuts.append(Cut(start, stop, layout.at(start).page, stretch.headings, header))
+            joinable = True
+        joinable = joinable and stretch.shape == Shape.PROSE
+    return cuts
+
+
+def _whole_blocks(layout: Layout) -> Iterator[tuple[Stretch, int, Stretch | None]]:
+    """Each block, where it ends once its continuations are added, and the block after that."""
+    first = layout.stretches[0]
+    for stretch, following in zip(layout.stretches, [*layout.stretches[1:], None], strict=True):
+        if following is None or not following.continues:
+            yield first, stretch.end, following
+            first = following or first
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > LONGEST:
+        space = text.rfind(" ", start + 1, start + LONGEST)
+        yield start, space if space > 0 else start + LONGEST
+        start = space + 1 if space > 0 else start + LONGEST
+    yield start, end
+
+
+def context(title: str, headings: Sequence[str]) -> str:
+    """What a chunk is about, which its own words often leave unsaid."""
+    return " > ".join(dict.fromkeys([title, *headings]))[-200:]
+
+
+def spoken_row(header: str, row: str) -> str:
+    """A row with its columns' names, which models read far better than a grid. It is never quoted."""
+    names, values = cells(header), cells(row)
+    if len(values) == 2:
+        return f"{values[0]}: {values[1]} ({', '.join(filter(None, names))})."
+    said = [f"{name}: {value}" if name else value for name, value in zip(names, values, strict=False) if value]
+    return ", ".join(said) + "."
+
+
+def as_searched(title: str, headings: Sequence[str], table_header: str, text: str) -> str:
+    body = "\n".join(spoken_row(table_header, row) for row in text.split("\n")) if table_header else text
+    return f"{context(title, headings)}\n{body}"

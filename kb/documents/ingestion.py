@@ -1,0 +1,80 @@
+"""From a stored file to search rows, in named stages. The caller holds the transaction."""
+
+from collections import Counter
+from dataclasses import astuple
+
+from django.db import connection
+
+from kb.documents import chunking, keywords, vectors
+from kb.documents.content import DocumentContent
+from kb.documents.files import open_file
+from kb.documents.models import Chunk, StoredText
+from kb.documents.parsing import Fraction, parse
+from kb.jobs.queue import Progress
+from kb.language.inference import Floats, embed, embedder_name
+from kb.review.models import Revision
+
+READ, CUT, EMBED, STORE = "Reading the file", "Cutting it into passages", "Embedding passages", "Indexing words"
+# Each stage's stretch of the progress bar.
+STAGES = {READ: (0, 40), CUT: (40, 45), EMBED: (45, 90), STORE: (90, 100)}
+
+
+def ingest(revision: Revision, progress: Progress) -> None:
+    def begin(stage: str) -> Fraction:
+        low, high = STAGES[stage]
+        progress(stage, low)
+        return lambda fraction: progress(stage, round(low + fraction * (high - low)))
+
+    name = revision.read(DocumentContent).file
+    with open_file(name) as file:
+        layout = parse(name, file, begin(READ))
+
+    begin(CUT)
+    chunks = [
+        Chunk(
+            revision=revision,
+            start=cut.start,
+            end=cut.end,
+            text=layout.text[cut.start : cut.end],
+            page=cut.page,
+            headings=list(cut.headings),
+            table_header=cut.table_header,
+            model=embedder_name(),
+        )
+        for cut in chunking.cut(layout)
+    ]
+    texts = [chunking.as_searched(revision.title, c.headings, c.table_header, c.text) for c in chunks]
+
+    for chunk, vector in zip(chunks, _embed(texts, begin(EMBED)), strict=True):
+        chunk.embedding = vector
+
+    begin(STORE)
+    vectors.ensure_index(len(chunks[0].embedding))
+    Chunk.objects.bulk_create(chunks, batch_size=500)
+    StoredText.objects.create(
+        revision=revision,
+        text=layout.text,
+        stretches=[astuple(stretch) for stretch in layout.stretches],
+        chunk_count=len(chunks),
+        term_count=_post(chunks, texts),
+    )
+
+
+def _embed(texts: list[str], done: Fraction) -> list[Floats]:
+    embedded: list[Floats] = []
+    for first in range(0, len(texts), vectors.BATCH):
+        embedded.extend(embed(texts[first : first + vectors.BATCH]))
+        done(len(embedded) / len(texts))
+    return embedded
+
+
+def _post(chunks: list[Chunk], texts: list[str]) -> int:
+    total = 0
+    statement = "COPY documents_posting (chunk_id, revision_id, term, count, length) FROM STDIN"
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+        for chunk, text in zip(chunks, texts, strict=True):
+            terms = keywords.terms(text)
+            total += len(terms)
+            for term, count in Counter(terms).items():
+                copy.write_row((chunk.pk, chunk.revision_id, term, count, len(terms)))
+    return total

@@ -1,0 +1,61 @@
+"""Which parser reads which file, and the limits that hold for all of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO
+
+from kb.documents import markdown, pdf, plain_text
+from kb.documents.blocks import MOST_CHARACTERS, TOO_LONG, Block, Layout, lay_out
+from kb.errors import Invalid
+
+MOST_MEGABYTES = 50
+
+
+Fraction = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    parse: Callable[[bytes, Fraction], list[Block]]
+    # Quick enough for a request. Raises Invalid if the file does not open.
+    check: Callable[[bytes], object]
+
+
+_MARKDOWN = Format("text/markdown", lambda data, done: markdown.parse(plain_text.decode(data)), plain_text.decode)
+_TEXT = Format("text/plain", lambda data, done: plain_text.parse(plain_text.decode(data)), plain_text.decode)
+FORMATS = {
+    ".pdf": Format("application/pdf", pdf.parse, pdf.check),
+    ".md": _MARKDOWN,
+    ".markdown": _MARKDOWN,
+    ".txt": _TEXT,
+    ".text": _TEXT,
+}
+
+
+def format_of(name: str) -> Format:
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in FORMATS:
+        what = f"Files of type {suffix}" if suffix else "Files with no type in their name"
+        raise Invalid("file", f"{what} cannot be read. Use PDF (.pdf), Markdown (.md) or text (.txt).")
+    return FORMATS[suffix]
+
+
+def read_bytes(binary_file: IO[bytes]) -> bytes:
+    most = MOST_MEGABYTES * 1024 * 1024
+    data = binary_file.read(most + 1)
+    if len(data) > most:
+        raise Invalid("file", f"The file is larger than the limit of {MOST_MEGABYTES} MB.")
+    if not data:
+        raise Invalid("file", "The file is empty.")
+    return data
+
+
+def parse(name: str, binary_file: IO[bytes], done: Fraction = lambda fraction: None) -> Layout:
+    layout = lay_out(format_of(name).parse(read_bytes(binary_file), done))
+    if not layout.text:
+        raise Invalid("file", "The file has no text.")
+    if len(layout.text) > MOST_CHARACTERS:
+        raise Invalid("file", TOO_LONG)
+    return layout

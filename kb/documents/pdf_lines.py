@@ -1,0 +1,122 @@
+"""One page of a PDF, as lines of text and ruled tables in reading order."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from pdfplumber.page import Page
+
+from kb.documents.blocks import tidy
+
+_BOLD = re.compile("bold|black|heavy|demi", re.IGNORECASE)
+_UNMAPPED = re.compile(r"\(cid:\d+\)")
+_SPACING = {"x_tolerance_ratio": 0.15}
+
+Word = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    top: float
+    bottom: float
+    left: float
+    right: float
+    size: float
+    bold: bool
+    in_margin: bool
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[list[str]]
+    top: float
+
+
+def read_page(page: Page) -> list[Line | Grid]:
+    grids, boxes = [], []
+    for found in page.find_tables():
+        rows = [[tidy(cell or "") for cell in row] for row in found.extract(**_SPACING)]
+        rows = [row for row in rows if any(row)]
+        columns = [column for column in zip(*rows, strict=True) if any(column)]
+        # A frame around a note, or a chart's grid, is not a table.
+        if len(rows) > 1 and len(columns) > 1:
+            grids.append(Grid([list(row) for row in zip(*columns, strict=True)], found.bbox[1]))
+            boxes.append(found.bbox)
+    words = [
+        word
+        for word in page.extract_words(return_chars=True, **_SPACING)
+        if word["upright"] and not any(_inside(word, box) for box in boxes)
+    ]
+    pieces: list[Line | Grid] = []
+    for column in _columns(words):
+        pieces += [line for row in _rows(column) if (line := _line(row, page)).text]
+    for grid in grids:
+        pieces.insert(next((i for i, each in enumerate(pieces) if each.top > grid.top), len(pieces)), grid)
+    return pieces
+
+
+def _inside(word: Word, box: tuple[float, float, float, float]) -> bool:
+    x, y = (word["x0"] + word["x1"]) / 2, (word["top"] + word["bottom"]) / 2
+    return bool(box[0] <= x <= box[2] and box[1] <= y <= box[3])
+
+
+def _rows(words: list[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda each: each["top"] + each["bottom"]):
+        if rows and (word["top"] + word["bottom"]) / 2 < rows[-1][0]["bottom"]:
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [sorted(row, key=lambda each: each["x0"]) for row in rows]
+
+
+def _columns(words: list[Word]) -> list[list[Word]]:
+    """Splits at a gutter that few rows cross and that has running text on both sides, unlike a table's."""
+    rows = _rows(words)
+    if len(rows) < 10:
+        return [words]
+    crossing = Counter(x for row in rows for x in {x for w in row for x in range(int(w["x0"]) - 2, int(w["x1"]) + 3)})
+    left, right = min(crossing), max(crossing)
+    gutter = min(range(left + (right - left) // 4, right - (right - left) // 4), key=crossing.__getitem__)
+    if crossing[gutter] > len(rows) / 4 or not all(
+        _is_running_text([word for word in words if (word["x0"] < gutter) == side]) for side in (True, False)
+    ):
+        return [words]
+    columns: list[list[Word]] = []
+    band: list[Word] = []
+    for row in [*rows, []]:
+        if row and not any(word["x0"] - 2 <= gutter <= word["x1"] + 2 for word in row):
+            band += row
+            continue
+        for side in (True, False):
+            columns += _columns([word for word in band if (word["x0"] < gutter) == side])
+        columns.append(row)
+        band = []
+    return columns
+
+
+def _is_running_text(words: list[Word]) -> bool:
+    rows = _rows(words)
+    return len(rows) >= 5 and sum(len(row) >= 4 and row[0]["text"][0].islower() for row in rows) >= len(rows) / 4
+
+
+def _line(words: list[Word], page: Page) -> Line:
+    characters = [character for word in words for character in word["chars"]]
+    texts = [word["text"] for word in words]
+    # Bullets come from symbol fonts, often with no Unicode meaning.
+    if len(texts) > 1 and (_UNMAPPED.fullmatch(texts[0]) or re.fullmatch("[•◦▪●■\ue000-\uf8ff]", texts[0])):
+        texts[0] = "-"
+    top, bottom = min(word["top"] for word in words), max(word["bottom"] for word in words)
+    margin = page.height / 10
+    return Line(
+        text=tidy(_UNMAPPED.sub("\ufffd", " ".join(texts))),
+        top=top,
+        bottom=bottom,
+        left=words[0]["x0"],
+        right=words[-1]["x1"],
+        size=Counter(round(character["height"] * 2) / 2 for character in characters).most_common(1)[0][0],
+        bold=all(_BOLD.search(str(character["fontname"])) for character in characters),
+        in_margin=top < page.bbox[1] + margin or bottom > page.bbox[3] - margin,
+    )

@@ -1,0 +1,74 @@
+"""Text files, in whatever encoding they were saved."""
+
+import codecs
+import re
+from itertools import pairwise
+
+from charset_normalizer import from_bytes
+
+from kb.documents.blocks import LIST_MARK, MOST_CHARACTERS, TOO_LONG, Block, Shape, tidy
+from kb.errors import Invalid
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
+WRAPPED_FROM = 60  # characters in a line
+
+
+def decode(data: bytes) -> str:
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeError:
+        text = None
+    if text is None or data.startswith(b"%PDF-") or len(_CONTROL.findall(text)) > len(text) / 100:
+        raise Invalid("file", "The file is not text in any known encoding. Check its type, or save it as UTF-8.")
+    if not tidy(text):
+        raise Invalid("file", "The file has no text.")
+    if len(text) > MOST_CHARACTERS:
+        raise Invalid("file", TOO_LONG)
+    return re.sub("\r+\n|[\r\f\u2028\u2029]", "\n", text)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if data.count(0) > len(data) / 4:
+        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        # Detectors guess poorly from a few accents and curly quotes, where Windows-1252 is by far the likeliest.
+        runs = re.findall(rb"[\x80-\xff]{3,}", data)
+        if sum(map(len, runs)) <= len(data) / 50 and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
+            return "cp1252"
+        if guess := from_bytes(data).best():
+            return guess.encoding
+    return "utf-8"
+
+
+def parse(text: str) -> list[Block]:
+    """Blank lines part paragraphs, and a line underlined with = or - is a heading."""
+    blocks = []
+    for paragraph in re.split(r"\n\s*\n", text):
+        rows = [tidy(row) for row in paragraph.split("\n") if tidy(row)]
+        if len(rows) > 1 and _UNDERLINE.fullmatch(rows[1]):
+            blocks.append(Block(Shape.HEADING, rows[0], level=1 if "=" in rows[1] else 2))
+            rows = rows[2:]
+        blocks.append(Block(Shape.PROSE, _unwrap(rows)))
+    return blocks
+
+
+def _unwrap(rows: list[str]) -> str:
+    pieces = rows[:1]
+    for before, row in pairwise(rows):
+        wrapped = (len(before) >= WRAPPED_FROM or row[0].islower()) and not LIST_MARK.match(row)
+        pieces += [" " if wrapped else "\n", row]
+    return "".join(pieces)
