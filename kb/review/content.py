@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from kb.errors import Invalid
+
+M = TypeVar("M", bound=BaseModel)
 
 KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -52,10 +54,7 @@ class Strict(BaseModel):
 
     @classmethod
     def parse(cls, data: object) -> Self:
-        try:
-            parsed = cls.model_validate(data)
-        except ValidationError as error:
-            raise _invalid(error) from error
+        parsed = validated(cls, data)
         for path, text in _strings(parsed.model_dump()):
             if UNSTORABLE.search(text):
                 raise Invalid(path, "This holds a character that is not text.")
@@ -69,6 +68,13 @@ class Strict(BaseModel):
 class Content(Strict):
     def listing(self) -> Listing:
         raise NotImplementedError
+
+
+def validated(model: type[M], data: object) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise _invalid(error) from error
 
 
 def _invalid(error: ValidationError) -> Invalid:

@@ -1,0 +1,130 @@
+"""Workflows as a kind of item."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from kb.accounts.models import Role
+from kb.errors import Invalid
+from kb.jobs.queue import Progress
+from kb.matching.index import index_phrasings
+from kb.planner.workflow import MOST_WORKFLOW_STEPS, WorkflowContent, WorkflowStep
+from kb.review import kinds
+from kb.review.item_form import GroupsField, ItemForm, LinesField
+from kb.review.kinds import Fact, Kind
+from kb.review.models import Dependency, Item, Revision
+from kb.sql_templates.template import TemplateContent
+
+SPARE_STEPS = 3
+
+
+class WorkflowForm(ItemForm):
+    questions = LinesField(help_text="One way of asking for this workflow to a line.")
+    groups = GroupsField()
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        steps = [WorkflowStep.parse(step) for step in self.before.get("steps", [])]
+        usable = Revision.objects.visible_to(self.actor).filter(item__kind__in=[kinds.QA, kinds.TEMPLATE])
+        rows = usable.order_by("item_id", "-number").distinct("item_id").values_list("item__kind", "item__key", "title")
+        titles = {f"{step.kind}:{step.key}": step.key for step in steps}
+        titles |= {f"{kind}:{key}": f"{kinds.named(kind).label}: {title}" for kind, key, title in rows}
+        self.rows = min(len(steps) + SPARE_STEPS, MOST_WORKFLOW_STEPS)
+        for i in range(self.rows):
+            self.fields[f"steps_{i}"] = forms.ChoiceField(
+                label=f"Step {i + 1}",
+                choices=[("", "None"), *sorted(titles.items(), key=lambda pair: pair[1])],
+                required=i == 0,
+                initial=f"{steps[i].kind}:{steps[i].key}" if i < len(steps) else "",
+                help_text="Save the draft to get room for more steps." if i == self.rows - 1 else "",
+            )
+            self.fields[f"values_{i}"] = forms.CharField(
+                label=f"Fixed values for step {i + 1}",
+                required=False,
+                initial=_values(steps[i]) if i < len(steps) else "",
+                help_text="Such as “period = last month; state = NSW | VIC”. The rest come from the question."
+                * (i == 0),
+            )
+        self.fields["groups"] = self.fields.pop("groups")
+
+    def content(self) -> dict[str, Any]:
+        steps = []
+        for i in range(self.rows):
+            if chosen := self.cleaned_data[f"steps_{i}"]:
+                kind, _, key = chosen.partition(":")
+                steps.append({"kind": kind, "key": key, "parameters": self._parameters(i)})
+        return {"questions": self.cleaned_data["questions"], "groups": self.cleaned_data["groups"], "steps": steps}
+
+    def _parameters(self, i: int) -> dict[str, Any]:
+        typed = self.cleaned_data[f"values_{i}"]
+        if typed and typed == self.fields[f"values_{i}"].initial:
+            return dict(self.before["steps"][i]["parameters"])
+        parameters: dict[str, Any] = {}
+        for pair in filter(str.strip, typed.split(";")):
+            if not (match := re.fullmatch(r"\s*(\w+)\s*=\s*(\S.*?)\s*", pair)):
+                raise Invalid(f"values_{i}", "Write each value as “name = value”, with a semicolon between two.")
+            values = [value.strip() for value in match[2].split("|")]
+            parameters[match[1]] = values if len(values) > 1 else values[0]
+        return parameters
+
+
+def validate(content: WorkflowContent) -> None:
+    for i, step in enumerate(content.steps):
+        revision = Revision.objects.upcoming(step.kind, step.key)
+        if problem := _problem(step, revision, absent="does not exist"):
+            raise Invalid(f"steps.{i}", problem)
+
+
+def render(content: WorkflowContent) -> list[Fact]:
+    steps = [f"{kinds.named(step.kind).label} {step.key} {_values(step)}".strip() for step in content.steps]
+    return [
+        Fact("Questions", "\n".join(content.questions)),
+        Fact("Steps", "\n".join(f"{i}. {step}" for i, step in enumerate(steps, 1))),
+        Fact("Only for these groups", ", ".join(content.groups)),
+    ]
+
+
+def index(revision: Revision, progress: Progress) -> None:
+    content = revision.read(WorkflowContent)
+    index_phrasings(revision, content.questions)
+    for kind, key in {(step.kind, step.key) for step in content.steps}:
+        Dependency.objects.create(revision=revision, on=Item.objects.get(kind=kind, key=key))
+
+
+def recheck(revision: Revision) -> str | None:
+    for step in revision.read(WorkflowContent).steps:
+        if problem := _problem(
+            step, Revision.objects.of(step.kind, step.key).live().first(), absent="is not published"
+        ):
+            return problem
+    return None
+
+
+def _problem(step: WorkflowStep, revision: Revision | None, *, absent: str) -> str | None:
+    name = f"The {kinds.named(step.kind).label} {step.key!r}"
+    if revision is None:
+        return f"{name} {absent}."
+    known = revision.read(TemplateContent).parameters if step.kind == kinds.TEMPLATE else {}
+    if unknown := set(step.parameters) - set(known):
+        return f"{name} has no parameter {min(unknown)!r}."
+    return None
+
+
+def _values(step: WorkflowStep) -> str:
+    shown = {name: " | ".join(v) if isinstance(v, list) else v for name, v in step.parameters.items()}
+    return "; ".join(f"{name} = {value}" for name, value in shown.items())
+
+
+KIND = Kind(
+    name=kinds.WORKFLOW,
+    label="Workflow",
+    plural="Workflows",
+    writers=(Role.AUTHOR, Role.ANALYST),
+    schema=WorkflowContent,
+    form=WorkflowForm,
+    validate=validate,
+    render=render,
+    index=index,
+    recheck=recheck,
+)
