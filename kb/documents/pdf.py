@@ -13,7 +13,8 @@ import pypdfium2
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from kb.documents.blocks import LIST_MARK, Block, Shape, cells, table, table_row
-from kb.documents.pdf_lines import Grid, Line, read_page
+from kb.documents.pdf_lines import Line, read_page
+from kb.documents.pdf_tables import Grid
 from kb.errors import Invalid
 
 MOST_PAGES = 1000
@@ -98,6 +99,8 @@ def _blocks(pages: Pages) -> list[Block]:
         for piece in page:
             last = blocks[-1] if blocks else None
             if isinstance(piece, Grid):
+                if piece.caption:
+                    blocks.append(Block(Shape.PROSE, piece.caption, number))
                 blocks.append(_table(piece, number, blocks))
                 before = None
                 continue
@@ -137,7 +140,7 @@ def _same_block(before: Line, line: Line) -> bool:
 def _joint(before: Line, line: Line, page: list[Line | Grid]) -> str:
     if LIST_MARK.match(line.text):
         return "\n"
-    if before.text.endswith("-") and not before.text.endswith(" -"):
+    if re.search(r"\S[-–]$", before.text):
         return ""
     # A line that had room for the next word was ended on purpose.
     edge = max(each.right for each in page if isinstance(each, Line) and abs(each.left - before.left) < 30)

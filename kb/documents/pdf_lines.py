@@ -1,19 +1,18 @@
-"""One page of a PDF, as lines of text and ruled tables in reading order."""
+"""One page of a PDF, as lines of text and tables in reading order."""
 
+import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from pdfplumber.page import Page
 
 from kb.documents.blocks import tidy
+from kb.documents.pdf_tables import SPACING, Grid, Word, inside, ruled, unruled
 
 _BOLD = re.compile("bold|black|heavy|demi", re.IGNORECASE)
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
-_SPACING = {"x_tolerance_ratio": 0.15}
-
-Word = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -28,38 +27,37 @@ class Line:
     in_margin: bool
 
 
-@dataclass(frozen=True)
-class Grid:
-    rows: list[list[str]]
-    top: float
-
-
 def read_page(page: Page) -> list[Line | Grid]:
-    grids, boxes = [], []
-    for found in page.find_tables():
-        rows = [[tidy(cell or "") for cell in row] for row in found.extract(**_SPACING)]
-        rows = [row for row in rows if any(row)]
-        columns = [column for column in zip(*rows, strict=True) if any(column)]
-        # A frame around a note, or a chart's grid, is not a table.
-        if len(rows) > 1 and len(columns) > 1:
-            grids.append(Grid([list(row) for row in zip(*columns, strict=True)], found.bbox[1]))
-            boxes.append(found.bbox)
+    # Words are parted by their gaps: some programs print padding spaces on top of the text.
+    page = _turned_upright(page).filter(lambda each: each["object_type"] != "char" or bool(each["text"].strip()))
+    grids = {found.bbox: grid for found in page.find_tables() if (grid := ruled(found))}
     words = [
         word
-        for word in page.extract_words(return_chars=True, **_SPACING)
-        if word["upright"] and not any(_inside(word, box) for box in boxes)
+        for word in page.extract_words(return_chars=True, **SPACING)
+        if word["upright"] and inside(word, page.bbox) and not any(inside(word, box) for box in grids)
     ]
-    pieces: list[Line | Grid] = []
-    for column in _columns(words):
-        pieces += [line for row in _rows(column) if (line := _line(row, page)).text]
-    for grid in grids:
+    pieces = [piece for column in _columns(words) for piece in _pieces(_rows(column), page)]
+    for grid in grids.values():
         pieces.insert(next((i for i, each in enumerate(pieces) if each.top > grid.top), len(pieces)), grid)
     return pieces
 
 
-def _inside(word: Word, box: tuple[float, float, float, float]) -> bool:
-    x, y = (word["x0"] + word["x1"]) / 2, (word["top"] + word["bottom"]) / 2
-    return bool(box[0] <= x <= box[2] and box[1] <= y <= box[3])
+def _turned_upright(page: Page) -> Page:
+    angles = Counter(round(math.atan2(each["matrix"][1], each["matrix"][0]) / (math.pi / 2)) for each in page.chars)
+    if not angles or not (quarter_turns := angles.most_common(1)[0][0]):
+        return page
+    page.page_obj.rotate = page.page_obj.attrs["Rotate"] = (page.rotation + 90 * quarter_turns) % 360
+    return Page(page.pdf, page.page_obj, page.page_number)
+
+
+def _pieces(rows: list[list[Word]], page: Page) -> Iterator[Line | Grid]:
+    first = 0
+    while first < len(rows):
+        if grid := unruled(rows, first):
+            yield grid
+        elif (line := _line(rows[first], page)).text:
+            yield line
+        first += len(grid.rows) if grid else 1
 
 
 def _rows(words: list[Word]) -> list[list[Word]]:

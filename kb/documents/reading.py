@@ -92,8 +92,11 @@ def _widen(passage: Passage, shown: str, units: list[_Unit], span: Span) -> Read
         while fits(first, last + 1):
             quote = text[units[first].start : units[last].end]
             in_list = quote.endswith(":") or ":\n" in quote or bool(LIST_MARK.match(quote))
-            if (in_list and (LIST_MARK.match(text, units[last + 1].start) or same_line(last))) or (len(quote) < SHORT_QUOTE and same_line(last)):
-                last += 1
+            if same_line(last):
+                wanted = in_list or len(quote) < SHORT_QUOTE
             else:
+                wanted = in_list and bool(LIST_MARK.match(text, units[last + 1].start))
+            if not wanted:
                 break
+            last += 1
     return Reading(passage, units[first].start, units[last].end, span.margin, shown[span.start : span.end])
