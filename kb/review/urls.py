@@ -1,4 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from kb.review.console import audit_log, editing, lists, reviewing
 
 app_name = "console"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", lists.queue, name="queue"),
+    path("items/", lists.items, name="items"),
+    path("agents/", lists.agents, name="agents"),
+    path("audit/", audit_log.audit, name="audit"),
+    path("new/<slug:kind>/", editing.new, name="new"),
+    path("items/<slug:kind>/<str:key>/", reviewing.item, name="item"),
+    path("items/<slug:kind>/<str:key>/<int:number>/", reviewing.revision, name="revision"),
+    path("items/<slug:kind>/<str:key>/<int:number>/edit/", editing.edit, name="edit"),
+    path("items/<slug:kind>/<str:key>/<int:number>/progress/", reviewing.progress, name="progress"),
+]

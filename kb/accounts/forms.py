@@ -1,0 +1,110 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.password_validation import password_validators_help_texts
+
+from kb.accounts.attributes import attribute_lines, parse_attributes
+from kb.accounts.models import Group, Role, User
+from kb.errors import Invalid, Problem
+
+DUTIES = {
+    Role.AUTHOR: "writes answers and adds documents",
+    Role.REVIEWER: "approves, rejects and retires what others write",
+    Role.ANALYST: "writes SQL templates",
+    Role.AUDITOR: "reads the audit log",
+    Role.ADMIN: "manages agents and users",
+}
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That user name and password do not match."}
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(user, data)
+        self.fields["new_password1"].help_text = " ".join(password_validators_help_texts())
+        self.fields["new_password2"].label = "New password again"
+        self.fields["new_password2"].help_text = ""
+
+
+class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(user, data)
+        self.fields["old_password"].label = "Current password"
+        self.fields["old_password"].widget.attrs.pop("autofocus", None)
+
+
+class LinkForm(forms.Form):
+    secret = forms.CharField(
+        label="Your link",
+        help_text="Paste the whole link that you were sent.",
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+
+    def clean_secret(self) -> str:
+        return str(self.cleaned_data["secret"]).rpartition("#")[2]
+
+
+class UserFilters(forms.Form):
+    q = forms.CharField(
+        label="Search", required=False, widget=forms.SearchInput({"placeholder": "Name or group"}), max_length=200
+    )
+    role = forms.ChoiceField(required=False, choices=[("", "Any role"), *Role.choices])
+    status = forms.ChoiceField(
+        required=False,
+        choices=[("", "Any status"), ("active", "Active"), ("invited", "Invited"), ("deactivated", "Deactivated")],
+    )
+
+
+class UserForm(forms.Form):
+    username = forms.CharField(label="User name", max_length=150, help_text="They sign in with it. It cannot change.")
+    full_name = forms.CharField(max_length=150, required=False, help_text="Shown on what they write and approve.")
+    roles = forms.MultipleChoiceField(
+        choices=[(role.value, f"{role.label}: {duty}") for role, duty in DUTIES.items()],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="Everyone may ask questions. No role includes another.",
+    )
+    groups = forms.MultipleChoiceField(
+        choices=lambda: list(Group.objects.values_list("name", "name")),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="Groups decide which restricted agents and items they see.",
+    )
+    new_groups = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}), help_text="One name to a line.")
+    attributes = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="One to a line, like “states = NSW” or “clearance = confidential”. Repeat a name for more values.",
+    )
+
+    def __init__(self, data: Any = None, *, person: User | None = None) -> None:
+        super().__init__(data)
+        if person:
+            del self.fields["username"]
+            self.initial = {
+                "full_name": person.full_name,
+                "roles": person.roles,
+                "groups": [group.name for group in person.groups.all()],
+                "attributes": attribute_lines(person.attributes),
+            }
+
+    def description(self) -> dict[str, Any]:
+        """What `add_user` and `change_user` both take. May raise Invalid."""
+        return {
+            "full_name": self.cleaned_data["full_name"],
+            "roles": self.cleaned_data["roles"],
+            "groups": self.cleaned_data["groups"] + self._lines("new_groups"),
+            "attributes": parse_attributes(self._lines("attributes")),
+        }
+
+    def show(self, problem: Problem) -> None:
+        if isinstance(problem, Invalid) and problem.field in self.fields:
+            self.add_error("new_groups" if problem.field == "groups" else problem.field, problem.message)
+        else:
+            self.add_error(None, str(problem))
+
+    def _lines(self, name: str) -> list[str]:
+        return [line for line in self.cleaned_data[name].splitlines() if line.strip()]

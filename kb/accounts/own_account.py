@@ -1,0 +1,59 @@
+"""What anyone who is signed in may do to their own account."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from kb.accounts import actions
+from kb.accounts.access import SignedIn
+from kb.accounts.forms import ChangePasswordForm
+from kb.accounts.models import Role, Token
+
+
+@never_cache
+@require_safe
+def account(request: SignedIn) -> HttpResponse:
+    return _page(request)
+
+
+@never_cache
+@sensitive_post_parameters()
+@require_http_methods(["GET", "POST"])
+def change_password(request: SignedIn) -> HttpResponse:
+    form = ChangePasswordForm(request.user, request.POST or None)
+    if form.is_valid():
+        user = actions.set_password(request.user, form.cleaned_data["new_password1"], actor=request.user)
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+        return redirect("accounts:account")
+    return render(request, "accounts/password.html", {"section": "account", "form": form})
+
+
+@never_cache
+@require_POST
+def new_token(request: SignedIn) -> HttpResponse:
+    # No redirect: the secret would have to wait in the session, which is stored.
+    return _page(request, secret=actions.issue_token(request.user, actor=request.user))
+
+
+@require_POST
+def revoke_token(request: SignedIn, token_id: int) -> HttpResponse:
+    tokens = Token.objects.all() if request.user.has_role(Role.ADMIN) else request.user.tokens.all()
+    token = get_object_or_404(tokens, pk=token_id)
+    actions.revoke_token(token, actor=request.user)
+    messages.success(request, "The token is revoked.")
+    return redirect("accounts:account") if token.user == request.user else redirect("accounts:user", token.user_id)
+
+
+def _page(request: SignedIn, secret: str = "") -> HttpResponse:
+    context = {
+        "section": "account",
+        "attributes": sorted(request.user.attributes.items()),
+        "tokens": request.user.tokens.filter(revoked_at=None).order_by("-created_at"),
+        "secret": secret,
+    }
+    return render(request, "accounts/account.html", context)

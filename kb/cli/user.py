@@ -1,0 +1,112 @@
+import os
+from urllib.parse import urlsplit
+
+import click
+
+from kb.cli.startup import start
+from kb.errors import Problem
+
+
+@click.group()
+def user() -> None:
+    """Add users, and issue their tokens and sign-in links."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--full-name", default="", help="Shown on what they write and approve.")
+@click.option("--role", "roles", multiple=True, help="author, reviewer, analyst, auditor or admin. Repeat for more.")
+@click.option("--group", "groups", multiple=True, help="Created on first use. Repeat for more.")
+@click.option("--attribute", "pairs", multiple=True, metavar="K=V", help="Repeat a name to make a list.")
+def add(name: str, full_name: str, roles: tuple[str, ...], groups: tuple[str, ...], pairs: tuple[str, ...]) -> None:
+    """Add a user. KB_PASSWORD, if set, is their password."""
+    from kb.accounts.attributes import parse_attributes
+
+    password = os.environ.get("KB_PASSWORD") or None
+    _require_text(name, full_name, *groups, *pairs, password or "")
+    attributes = parse_attributes(pairs)
+    start()
+    from kb.accounts.actions import add_user
+    from kb.accounts.models import User
+
+    added = add_user(
+        name,
+        actor=User.objects.operator(),
+        full_name=full_name,
+        roles=roles,
+        groups=groups,
+        attributes=attributes,
+        password=password,
+    )
+    advice = "" if password else f" To let them choose a password: kb user link {added.username}"
+    click.echo(f"Added {added.username}.{advice}", err=True)
+
+
+@user.command()
+@click.argument("name")
+def token(name: str) -> None:
+    """Print a new API token."""
+    start()
+    from kb.accounts.actions import issue_token, named
+    from kb.accounts.models import User
+
+    click.echo(issue_token(named(name), actor=User.objects.operator()))
+
+
+@user.command()
+@click.argument("name")
+@click.option("--url", help="Where people reach the server.  [default: KB_PUBLIC_URL, or http://127.0.0.1:8000]")
+def link(name: str, url: str | None) -> None:
+    """Print a link with which the user chooses a password. Their earlier links end."""
+    if url is not None and not _is_origin(url):
+        raise Problem("--url must be a scheme and a host with no path, like https://answers.example.com.")
+    start()
+    from django.conf import settings
+
+    from kb.accounts.actions import issue_link, named
+    from kb.accounts.models import User
+    from kb.accounts.sign_in import link_address
+
+    issued, secret = issue_link(named(name), actor=User.objects.operator())
+    click.echo(link_address(url or settings.KB_PUBLIC_URL or "http://127.0.0.1:8000", secret))
+    click.echo(f"It works once, until {issued.expires_at:%d %b %Y, %H:%M %Z}.", err=True)
+
+
+@user.command()
+@click.argument("name")
+def deactivate(name: str) -> None:
+    """End the user's sign-ins, tokens and links at once."""
+    start()
+    from kb.accounts import actions
+    from kb.accounts.models import User
+
+    actions.deactivate(actions.named(name), actor=User.objects.operator())
+    click.echo(f"Deactivated {name}.", err=True)
+
+
+@user.command()
+@click.argument("name")
+def reactivate(name: str) -> None:
+    """Let a deactivated user sign in again. Their old tokens and links stay ended."""
+    start()
+    from kb.accounts import actions
+    from kb.accounts.models import User
+
+    actions.reactivate(actions.named(name), actor=User.objects.operator())
+    click.echo(f"Reactivated {name}.", err=True)
+
+
+def _require_text(*values: str) -> None:
+    try:
+        "".join(values).encode()
+    except UnicodeEncodeError:
+        raise Problem("An argument or KB_PASSWORD holds bytes that are not UTF-8 text.") from None
+
+
+def _is_origin(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    extras = parts.path.strip("/") or parts.query or parts.fragment
+    return parts.scheme in ("http", "https") and bool(parts.hostname) and not extras

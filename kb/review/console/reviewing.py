@@ -1,0 +1,156 @@
+"""An item's page, a revision's page, and the decisions that are made on them."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from kb.accounts.access import SignedIn
+from kb.accounts.models import Role, User
+from kb.errors import Forbidden, Invalid, Problem
+from kb.jobs.models import Job
+from kb.review import drafting, kinds, permissions, publishing
+from kb.review.agents import agents_for
+from kb.review.console import comparing, status
+from kb.review.console.finding import find_revision, find_revisions, item_url, revision_url, section, staff_only
+from kb.review.models import OPEN, Publication, Revision, RevisionQuerySet, State
+from kb.review.permissions import Action
+
+# An agent gains a revision whenever an item joins it.
+HISTORY_SHOWN = 10
+
+
+class ReasonForm(forms.Form):
+    # The actions refuse an empty reason, each in its own words.
+    reason = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+@staff_only
+@require_safe
+def item(request: SignedIn, kind: str, key: str) -> HttpResponse:
+    revisions = _revisions(request.user, kind, key)
+    history = list(revisions.defer("content").order_by("-number"))
+    if not history:
+        raise Http404
+    newest = next((each for each in history if each.state != State.WITHDRAWN), history[0])
+    shown = revisions.last_published().first() or newest
+    visible = Revision.objects.visible_to(request.user)
+    publications = list(
+        shown.item.publications.filter(revision__in=visible)
+        .select_related("by", "revision")
+        .defer("revision__content")
+        .order_by("-starts_at")
+    )
+    limit = None if "history" in request.GET else HISTORY_SHOWN
+    context = _about(request, shown) | {
+        "statuses": status.of_item(newest),
+        "rows": comparing.rows(shown, request.user),
+        "newer": newest if newest.number > shown.number else None,
+        "newer_is_indexing": _is_indexing(newest),
+        "history": [(each, status.of_revision(each)) for each in history[:limit]],
+        "more_history": limit is not None and len(history) > limit,
+        "publications": publications[:limit],
+    }
+    return render(request, "console/item.html", context)
+
+
+@staff_only
+@require_http_methods(["GET", "HEAD", "POST"])
+def revision(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
+    revisions = _revisions(request.user, kind, key)
+    shown = get_object_or_404(revisions, number=number)
+    form, code = ReasonForm(request.POST if request.method == "POST" else None), 200
+    if form.is_valid():
+        try:
+            return _decide(request, shown, form.cleaned_data["reason"])
+        except Problem as problem:
+            if isinstance(problem, Invalid) and problem.field == "reason":
+                form.add_error("reason", problem.message)
+            else:
+                messages.error(request, problem.message if isinstance(problem, Invalid) else str(problem))
+                code = 403 if isinstance(problem, Forbidden) else 409
+            shown = get_object_or_404(revisions, number=number)
+    published = revisions.last_published().exclude(pk=shown.pk).first()
+    rows = comparing.rows(shown, request.user, published)
+    context = _about(request, shown) | {
+        "statuses": [status.of_revision(shown)],
+        "published": published,
+        "published_status": published and status.of_revision(published),
+        "rows": rows,
+        "changes": sum(row.changed for row in rows),
+        "reason_form": form,
+    }
+    if shown.state == State.SUBMITTED:
+        context["section"] = "queue"
+    return render(request, "console/revision.html", context, status=code)
+
+
+@staff_only
+@require_safe
+def progress(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
+    shown = find_revision(request.user, kind, key, number)
+    if _is_indexing(shown):
+        return render(request, "console/_progress.html", {"revision": shown})
+    return HttpResponseClientRefresh()
+
+
+def _decide(request: SignedIn, shown: Revision, reason: str) -> HttpResponse:
+    actor, seen_hash = request.user, request.POST.get("seen_hash", "")
+    match request.POST.get("action"):
+        case Action.SUBMIT:
+            drafting.submit(shown, actor=actor, seen_hash=seen_hash)
+            done, onward = "Submitted for review", revision_url(shown)
+        case Action.WITHDRAW:
+            drafting.withdraw(shown, actor=actor, seen_hash=seen_hash)
+            done, onward = "Withdrawn", item_url(shown)
+        case Action.APPROVE:
+            publishing.approve(shown, actor=actor, seen_hash=seen_hash)
+            done, onward = "Approved and published", "console:queue"
+        case Action.REJECT:
+            publishing.reject(shown, actor=actor, seen_hash=seen_hash, reason=reason)
+            done, onward = "Rejected", "console:queue"
+        case Action.RETIRE:
+            publishing.retire(shown, actor=actor, reason=reason)
+            done, onward = "Retired", item_url(shown)
+        case _:
+            raise Problem("Choose one of the buttons on this page.")
+    messages.success(request, f"{done}: {shown.title}")
+    return redirect(onward)
+
+
+def _revisions(viewer: User, kind: str, key: str) -> RevisionQuerySet:
+    return status.with_standing(find_revisions(viewer, kind, key), timezone.localdate())
+
+
+def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
+    """What both pages say about the revision that they show."""
+    viewer, kind = request.user, shown.kind
+    agents = {agent.slug: agent for agent in agents_for(viewer)}
+    allowed = permissions.allowed(shown, viewer)
+    awaits_decision = shown.state == State.SUBMITTED and viewer.has_role(Role.REVIEWER)
+    publication = Publication.objects.last_begun().filter(revision=shown).select_related("by").first()
+    return {
+        "section": section(kind.name),
+        "revision": shown,
+        "is_agent": kind.name == kinds.AGENT,
+        "is_open": shown.state in OPEN,
+        "is_indexing": _is_indexing(shown),
+        "writers": [shown.author, *shown.contributors.exclude(pk=shown.author_id).order_by("pk")],
+        "allowed": allowed,
+        "obstacle": permissions.obstacle(Action.APPROVE, shown, viewer) if awaits_decision else None,
+        "publication": publication,
+        "used_by": [agent for agent in agents.values() if shown.item.key in agent.settings.bundle.get(kind.name, [])],
+        "joins": [agents.get(slug) for slug in shown.joins] if shown.state != State.APPROVED else [],
+        "panel": kind.panel(request, shown) if kind.panel else "",
+        "reason_form": ReasonForm(),
+    }
+
+
+def _is_indexing(shown: Revision) -> bool:
+    job = shown.indexing
+    return not shown.indexed and job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING)

@@ -1,0 +1,80 @@
+"""Where an item stands. It can have two statuses at once: published, say, with a change in review."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Case, F, OuterRef, Q, Subquery, Value, When
+
+from kb.accounts.models import User
+from kb.review.models import Publication, Revision, RevisionQuerySet, State
+
+
+@dataclass(frozen=True)
+class Status:
+    label: str
+    tone: str = ""
+
+
+STATUSES = {
+    "draft": Status("Draft"),
+    "submitted": Status("In review", "info"),
+    "published": Status("Published", "good"),
+    "scheduled": Status("Scheduled", "info"),
+    "expired": Status("Expired", "warn"),
+    "suspended": Status("Suspended", "bad"),
+    "retired": Status("Retired"),
+    "rejected": Status("Rejected", "bad"),
+    "withdrawn": Status("Withdrawn"),
+}
+REPLACED = Status("Replaced")
+
+
+def newest(viewer: User) -> RevisionQuerySet:
+    """One revision for each item: the last that the viewer may see, and a withdrawn one only if there is no other."""
+    visible = Revision.objects.visible_to(viewer)
+    ranked = visible.order_by("item_id", Case(When(state=State.WITHDRAWN, then=1), default=0), "-number")
+    return Revision.objects.filter(pk__in=ranked.distinct("item_id").values("pk"))
+
+
+def with_standing(revisions: RevisionQuerySet, today: date) -> RevisionQuerySet:
+    """Adds `standing`, what became of the item's last publication, and `published_number`, its revision's number."""
+    last = Publication.objects.last_begun().filter(item=OuterRef("item"))
+    standing = Case(
+        When(~Q(ending=""), then=F("ending")),
+        When(revision__valid_until__lt=today, then=Value("expired")),
+        When(revision__valid_from__gt=today, then=Value("scheduled")),
+        default=Value("published"),
+    )
+    return revisions.annotate(
+        standing=Subquery(last.annotate(standing=standing).values("standing")[:1]),
+        published_number=Subquery(last.values("revision__number")[:1]),
+    )
+
+
+def having(status: str) -> Q:
+    """Matches the revisions for which `of_item` gives this status."""
+    if status not in State.values:
+        return Q(standing=status)
+    return Q(state=status) & (Q(published_number=None) | Q(number__gt=F("published_number")))
+
+
+def of_item(revision: Revision) -> list[Status]:
+    """Takes the item's newest revision, from `with_standing`."""
+    standing, published_number = _standing(revision)
+    statuses = [STATUSES[standing]] if standing else []
+    if revision.state != State.APPROVED and revision.number > published_number:
+        statuses.append(STATUSES[revision.state])
+    return statuses
+
+
+def of_revision(revision: Revision) -> Status:
+    """Takes any revision from `with_standing`."""
+    standing, published_number = _standing(revision)
+    if revision.state != State.APPROVED:
+        return STATUSES[revision.state]
+    return STATUSES[standing] if revision.number == published_number else REPLACED
+
+
+def _standing(revision: Revision) -> tuple[str, int]:
+    annotations = vars(revision)
+    return annotations["standing"] or "", annotations["published_number"] or 0
