@@ -303,7 +303,11 @@ def _open_ended(text: str, mention: Mention, today: date) -> Mention:
     rules: list[tuple[str, str, Callable[[Period], tuple[date, date]]]] = [
         (r"since(?: the (?:start|beginning) of)? ", "", lambda p: (p.start, today + DAY)),
         (r"(?:on or after|starting(?: from| in| on)?) ", "", lambda p: (p.start, DUSK)),
-        (r"(?:on or before|up to|up until|until|till)(?: and including)?(?: the end of)? ", "", lambda p: (DAWN, p.end)),
+        (
+            r"(?:on or before|up to|up until|until|till)(?: and including)?(?: the end of)? ",
+            "",
+            lambda p: (DAWN, p.end),
+        ),
         (r"(?:before|prior to|earlier than) ", "", lambda p: (DAWN, p.start)),
         (r"(?:after|later than) ", "", lambda p: (p.end, DUSK)),
         ("(?:from )?", r" (?:onwards?|(?:and|or) (?:later|after))\b", lambda p: (p.start, DUSK)),
