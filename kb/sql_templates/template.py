@@ -28,6 +28,10 @@ class ParameterType(StrEnum):
     INTEGER = "integer"
     NUMBER = "number"
 
+    @property
+    def label(self) -> str:
+        return "Whole number" if self == ParameterType.INTEGER else self.value.capitalize()
+
 
 class Parameter(Strict):
     type: ParameterType

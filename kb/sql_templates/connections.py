@@ -1,0 +1,104 @@
+"""From a pack's `url` to a source's engine and location, and back."""
+
+import hashlib
+import os
+import re
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+
+from kb.accounts.models import User
+from kb.errors import Invalid, Problem
+from kb.sql_templates import credentials
+from kb.sql_templates.engines.sqlite import open_read_only
+from kb.sql_templates.layer import Engine, SourceContent
+from kb.sql_templates.locations import file_within, split_url, sqlite_file
+
+SQLITE = "sqlite:///"
+HEADER = b"SQLite format 3\0"
+# Counters of changes and SQLite's version number, which differ between copies of the same data.
+VOLATILE = (slice(24, 28), slice(40, 44), slice(92, 100))
+
+
+def adopt(url: str, folder: Path, *, key: str, actor: User) -> tuple[Engine, str]:
+    """Copies a SQLite file from the pack's folder, or stores a PostgreSQL account. Raises Invalid for `url`."""
+    url = re.sub(r"\$\{(\w+)\}", _variable, url).strip()
+    if url.startswith(SQLITE):
+        return Engine.SQLITE, _adopt_file(url.removeprefix(SQLITE), folder, key)
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise Invalid("url", "Write sqlite:///file, postgresql://user:password@host/database, or ${VARIABLE}.")
+    try:
+        server, account = split_url(url)
+    except ValueError as error:
+        raise Invalid("url", str(error)) from None
+    if account.user:
+        credentials.set_account(key, server.location, account, actor=actor)
+    elif account.password or credentials.account_for(key, server.location) is None:
+        raise Invalid("url", "Name the user to connect as: postgresql://user:password@host/database.")
+    return Engine.POSTGRESQL, server.location
+
+
+def export(source: SourceContent, folder: Path, *, key: str) -> str:
+    """The `url` for a pack in `folder`. A SQLite file is copied there; no secret is ever written."""
+    if source.engine == Engine.POSTGRESQL:
+        return "${" + re.sub(r"^(?=\d)|\W", "_", key).upper() + "_URL}"
+    if (path := sqlite_file(source.location)) is None:
+        raise Problem(f"The SQLite file of the source {key} is missing.")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        _copy(path, folder / f"{key}.sqlite")
+    except sqlite3.Error as error:
+        raise Problem(f"The SQLite file of the source {key} cannot be copied: {error}.") from error
+    return f"{SQLITE}{key}.sqlite"
+
+
+def _variable(match: re.Match[str]) -> str:
+    if not os.environ.get(match[1]):
+        raise Invalid("url", f"The environment variable {match[1]} is not set.")
+    return os.environ[match[1]]
+
+
+def _adopt_file(relative: str, folder: Path, key: str) -> str:
+    if Path(relative).is_absolute() or (path := file_within(folder, relative)) is None:
+        raise Invalid("url", f"There is no file {relative!r} inside the pack's folder.")
+    home = Path(settings.KB_SQLITE_FOLDER)
+    try:
+        with path.open("rb") as file:
+            if file.read(len(HEADER)) != HEADER:
+                raise Invalid("url", f"{relative!r} is not a SQLite database.")
+        home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home, prefix=".") as scratch:
+            copy = Path(scratch) / "copy"
+            _copy(path, copy)
+            name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', key)}-{_digest(copy)}.sqlite"
+            copy.replace(home / name)
+    except (sqlite3.Error, OSError) as error:
+        raise Invalid("url", f"{relative!r} cannot be copied: {error}.") from error
+    return name
+
+
+def _copy(path: Path, target: Path) -> None:
+    """The backup API gives a consistent copy of a file that is in use, with what its write-ahead log holds."""
+    deadline = time.monotonic() + settings.KB_SQL_TIMEOUT
+
+    def give_up_if_locked(status: int, remaining: int, total: int) -> None:
+        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED) and time.monotonic() > deadline:
+            raise sqlite3.OperationalError("another program keeps it locked")
+
+    with closing(open_read_only(path)) as original, closing(sqlite3.connect(target)) as copy:
+        original.backup(copy, progress=give_up_if_locked)
+        copy.execute("PRAGMA journal_mode = DELETE")
+        if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it is damaged")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        header = bytearray(file.read(100))
+        for part in VOLATILE:
+            header[part] = bytes(part.stop - part.start)
+        return hashlib.file_digest(file, lambda: hashlib.sha256(header)).hexdigest()[:20]

@@ -1,0 +1,42 @@
+"""A source's database, ready to be connected to."""
+
+from dataclasses import dataclass
+
+from kb.review.models import Revision
+from kb.sql_templates import credentials
+from kb.sql_templates.engines import postgresql, sqlite
+from kb.sql_templates.engines.exchange import Catalog, Request, Rows
+from kb.sql_templates.failures import SourceDown
+from kb.sql_templates.layer import Engine, SourceContent
+from kb.sql_templates.locations import Account
+
+
+@dataclass(frozen=True)
+class Database:
+    layer: SourceContent
+    account: Account | None = None
+
+    def inspect(self) -> Catalog:
+        """Every table and column that the account can read, listed in the layer or not. It is for analysts alone."""
+        if self.layer.engine == Engine.SQLITE:
+            return sqlite.inspect(self.layer.location)
+        return postgresql.inspect(self.layer.location, self._account())
+
+    def fetch(self, request: Request) -> Rows:
+        """For the gate alone."""
+        if self.layer.engine == Engine.SQLITE:
+            return sqlite.fetch(self.layer.location, request)
+        return postgresql.fetch(self.layer.location, self._account(), request)
+
+    def _account(self) -> Account:
+        if self.account is None:
+            raise SourceDown("No user and password are stored for this location. Enter them in the source's form.")
+        return self.account
+
+
+def database_for(key: str, layer: SourceContent) -> Database:
+    return Database(layer, None if layer.engine == Engine.SQLITE else credentials.account_for(key, layer.location))
+
+
+def database_of(source: Revision) -> Database:
+    return database_for(source.item.key, source.read(SourceContent))

@@ -1,0 +1,131 @@
+"""PostgreSQL sources: one connection and one read-only transaction for each query, which is never committed."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import psycopg
+from django.conf import settings
+from django.db import connection as platform
+from psycopg import errors
+from psycopg.types.numeric import Int4
+from psycopg.types.string import TextLoader
+
+from kb.sql_templates.engines.exchange import Bound, Catalog, Request, Rows
+from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
+from kb.sql_templates.locations import Account, server_at
+from kb.sql_templates.models import Credentials
+
+LONGEST_CONNECT = 5
+
+SESSION = """
+    SELECT set_config('statement_timeout', $1, true), set_config('TimeZone', $2, true),
+           set_config('standard_conforming_strings', 'on', true), set_config('DateStyle', 'ISO, YMD', true),
+           set_config('IntervalStyle', 'postgres', true)
+"""
+# The same through a socket, another host name, a proxy or a pooler.
+IDENTITY = """
+    SELECT extract(epoch FROM pg_postmaster_start_time())::text, oid::text FROM pg_catalog.pg_database
+    WHERE datname = current_database()
+"""
+# A replica or a restored copy is another server, and holds the same secrets.
+HOLDS_PLATFORM = "SELECT 1 FROM pg_catalog.pg_class WHERE relname = $1"
+RELATIONS = r"""
+    FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+      AND has_schema_privilege(n.oid, 'USAGE')
+"""
+COLUMNS = f"""
+    SELECT r.nspname, r.relname, r.visible, a.attname, format_type(a.atttypid, a.atttypmod)
+    FROM (SELECT c.oid, n.nspname, c.relname, pg_table_is_visible(c.oid) AS visible {RELATIONS}) r
+    JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
+    WHERE has_column_privilege(r.oid, a.attnum, 'SELECT') ORDER BY r.nspname, r.relname, a.attnum
+"""
+CAN_WRITE = f"""
+    SELECT has_database_privilege(current_database(), 'CREATE') OR EXISTS (
+        SELECT 1 {RELATIONS}
+        AND (has_table_privilege(c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(c.oid, 'INSERT, UPDATE'))
+    )
+"""
+
+
+def fetch(location: str, account: Account, request: Request) -> Rows:
+    with _session(location, account, request.zone) as cursor:
+        # A prepared statement is always a single one, whatever its text.
+        cursor.execute(request.sql, [_bindable(value) for value in request.values.values()], prepare=True)
+        return Rows(tuple(column.name for column in cursor.description or ()), cursor.fetchmany(request.most_rows))
+
+
+def inspect(location: str, account: Account) -> Catalog:
+    tables: dict[str, dict[str, str]] = {}
+    aliases = {}
+    with _session(location, account, "UTC") as cursor:
+        for schema, table, visible, column, kind in cursor.execute(COLUMNS).fetchall():
+            name = table if visible and "." not in table else f"{schema}.{table}"
+            tables.setdefault(name, {})[column] = kind
+            aliases[f"{schema}.{table}"] = name
+        return Catalog(tables, aliases, can_write=cursor.execute(CAN_WRITE).fetchall()[0][0])
+
+
+@contextmanager
+def _session(location: str, account: Account, zone: str) -> Iterator[psycopg.Cursor[Any]]:
+    with closing(_connect(location, account)) as connection:
+        connection.read_only = True
+        # Python has no type for months, so an interval would come back as a wrong number of days.
+        connection.adapters.register_loader("interval", TextLoader)
+        cursor = connection.cursor()
+        try:
+            cursor.execute(SESSION, [str(math.ceil(settings.KB_SQL_TIMEOUT * 1000)), zone])
+            is_platform = cursor.execute(IDENTITY).fetchone() == _own_identity()
+            if is_platform or cursor.execute(HOLDS_PLATFORM, [Credentials._meta.db_table]).fetchone():
+                raise Refused("The platform's own database cannot be a source.")
+            yield cursor
+        except errors.QueryCanceled as error:
+            raise TimedOut from error
+        except psycopg.Error as error:
+            said = f"PostgreSQL says: {error.diag.message_primary or error}."
+            if isinstance(error, errors.ReadOnlySqlTransaction):
+                raise Refused(said) from error
+            raise (SourceDown if connection.broken else Failure)(said) from error
+
+
+def _connect(location: str, account: Account) -> psycopg.Connection[Any]:
+    server = server_at(location)
+    try:
+        return psycopg.connect(
+            host=server.host,
+            port=server.port,
+            dbname=server.database,
+            sslmode=server.sslmode or "prefer",
+            user=account.user,
+            # libpq would fill in what is missing from the operator's own variables, files and certificates.
+            password=account.password,
+            passfile=f"{os.devnull}/none",
+            sslcertmode="disable",
+            gssencmode="disable",
+            client_encoding="UTF8",
+            application_name="Countersign",
+            connect_timeout=min(LONGEST_CONNECT, math.ceil(settings.KB_SQL_TIMEOUT)),
+            tcp_user_timeout=math.ceil(settings.KB_SQL_TIMEOUT + LONGEST_CONNECT) * 1000,
+            keepalives_idle=LONGEST_CONNECT,
+            keepalives_interval=1,
+            cursor_factory=psycopg.RawCursor,
+        )
+    except (psycopg.Error, UnicodeError) as error:
+        cause = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
+        if account.user:
+            cause = cause.replace(f'"{account.user}"', "…")
+        raise SourceDown(f"Could not connect to PostgreSQL: {cause}.") from None
+
+
+def _own_identity() -> tuple[str, ...]:
+    with platform.cursor() as cursor:
+        cursor.execute(IDENTITY)
+        return tuple(cursor.fetchone())
+
+
+def _bindable(value: Bound) -> Bound:
+    # psycopg sends a small number as a smallint, whose products overflow.
+    return Int4(value) if isinstance(value, int) and abs(value) < 2**31 else value

@@ -1,0 +1,104 @@
+"""SQLite sources: the file is opened read-only, and an authorizer lets a statement read only what is listed."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from django.conf import settings
+
+from kb.sql_templates.dialects import layer_key, table_parts
+from kb.sql_templates.engines.exchange import Bound, Catalog, Request, Rows
+from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
+from kb.sql_templates.grammar import FUNCTIONS
+from kb.sql_templates.layer import Engine
+from kb.sql_templates.locations import sqlite_file
+
+LONGEST_VALUE = 10_000_000
+# SQLite reports these operators and keywords to the authorizer as functions.
+CALLABLE = FUNCTIONS[Engine.SQLITE] | {"->", "->>", "current_date", "current_time", "current_timestamp"}
+UNREACHABLE = ("SQLITE_CANTOPEN", "SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_LOCKED")
+TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+
+
+def fetch(location: str, request: Request) -> Rows:
+    with _session(location) as connection:
+        connection.set_authorizer(_authorizer(request, dict(connection.execute(TABLES))))
+        cursor = connection.execute(request.sql, {name: _bindable(value) for name, value in request.values.items()})
+        return Rows(tuple(column[0] for column in cursor.description), cursor.fetchmany(request.most_rows))
+
+
+def inspect(location: str) -> Catalog:
+    tables = {}
+    with _session(location) as connection:
+        for name, _ in sorted(connection.execute(TABLES)):
+            # A view of a table that is gone cannot be described, or read.
+            with suppress(sqlite3.OperationalError):
+                columns = connection.execute("SELECT name, type FROM pragma_table_xinfo(?) WHERE hidden <> 1", [name])
+                tables[name] = dict(columns)
+    return Catalog(tables, {f"main.{name}": name for name in tables})
+
+
+def open_read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=settings.KB_SQL_TIMEOUT)
+
+
+@contextmanager
+def _session(location: str) -> Iterator[sqlite3.Connection]:
+    if (path := sqlite_file(location)) is None:
+        raise SourceDown(f"There is no file {location} inside the folder for SQLite sources.")
+    deadline = time.monotonic() + settings.KB_SQL_TIMEOUT
+    try:
+        with closing(open_read_only(path)) as connection:
+            connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
+            connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+            connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+            connection.execute("PRAGMA query_only = ON")
+            yield connection
+    except sqlite3.Error as error:
+        code, said = getattr(error, "sqlite_errorname", ""), f"SQLite says: {error}."
+        if code == "SQLITE_INTERRUPT":
+            raise TimedOut from error
+        if code in ("SQLITE_AUTH", "SQLITE_READONLY") or "not authorized" in said:
+            raise Refused(said) from error
+        raise (SourceDown if code.startswith(UNREACHABLE) else Failure)(said) from error
+
+
+def _authorizer(request: Request, kinds: dict[str, str]) -> Callable[..., int]:
+    readable = {
+        _key(table_parts(table, Engine.SQLITE)[1]): {_key(column) for column in columns}
+        for table, columns in request.readable.items()
+    }
+    real = {_key(name) for name in kinds}
+    views = {_key(name) for name, kind in kinds.items() if kind == "view"}
+    # A listed view reads what its definition says, other views included.
+    trusted = views if views & readable.keys() else set()
+
+    def allows(action: int, first: str, second: str, within: str) -> bool:
+        if action == sqlite3.SQLITE_FUNCTION:
+            return second in CALLABLE or within in trusted
+        if action == sqlite3.SQLITE_READ and second:
+            return second in readable.get(first, ()) or within in trusted
+        if action == sqlite3.SQLITE_READ:
+            # Rows are only counted. SQLite does not say for which view, and reports a CTE in the same way.
+            return first in readable or bool(trusted) or not (first in real or first.startswith(("sqlite_", "pragma_")))
+        return action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE)
+
+    def authorize(action: int, first: str | None, second: str | None, schema: str | None, within: str | None) -> int:
+        return sqlite3.SQLITE_OK if allows(action, _key(first), _key(second), _key(within)) else sqlite3.SQLITE_DENY
+
+    return authorize
+
+
+def _key(name: str | None) -> str:
+    return layer_key(name or "", Engine.SQLITE)
+
+
+def _bindable(value: Bound) -> str | int | float | None:
+    if isinstance(value, date):
+        return value.isoformat()
+    return float(value) if isinstance(value, Decimal) else value

@@ -1,0 +1,88 @@
+"""A SQL template as a kind of item."""
+
+from kb.accounts.models import Role
+from kb.errors import Invalid
+from kb.jobs.queue import Progress
+from kb.matching.index import index_phrasings
+from kb.review import kinds
+from kb.review.kinds import Fact, Kind
+from kb.review.models import Dependency, Revision
+from kb.sql_templates import values
+from kb.sql_templates.checking import check, explained
+from kb.sql_templates.database import database_of
+from kb.sql_templates.layer import SourceContent
+from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
+from kb.sql_templates.template_form import TemplateForm
+
+
+def validate(template: TemplateContent) -> None:
+    database = database_of(_upcoming_source(template))
+    check(template, database.layer, database)
+
+
+def render(template: TemplateContent) -> list[Fact]:
+    return [
+        Fact("Questions", "\n".join(template.questions)),
+        Fact("Description", template.description),
+        Fact("Data source", template.source),
+        Fact("SQL", template.sql, code=True),
+        Fact("Parameters", "\n".join(_parameter(*each) for each in sorted(template.parameters.items()))),
+        Fact("Columns that may be left out", ", ".join(template.droppable)),
+        Fact("Only for these groups", ", ".join(template.groups)),
+    ]
+
+
+def _parameter(name: str, parameter: Parameter) -> str:
+    parts = [
+        parameter.type.label.lower() + (f" of {parameter.column}" if parameter.column else ""),
+        f"at least {parameter.min}" if parameter.min is not None else "",
+        f"at most {parameter.max}" if parameter.max is not None else "",
+        f"{parameter.default} unless the question says otherwise" if parameter.default is not None else "",
+        "optional" if parameter.optional else "",
+        "required" if parameter.required else "",
+    ]
+    return f"{name}: {', '.join(filter(None, parts))}"
+
+
+def index(revision: Revision, progress: Progress) -> None:
+    template = revision.read(TemplateContent)
+    source = _upcoming_source(template)
+    Dependency.objects.create(revision=revision, on=source.item)
+    for name, parameter in template.parameters.items():
+        if parameter.type == ParameterType.VALUE and parameter.column:
+            with explained(f"parameters.{name}.column"):
+                values.scan(source, parameter.column)
+    index_phrasings(revision, template.questions)
+
+
+def recheck(revision: Revision) -> str | None:
+    template = revision.read(TemplateContent)
+    source = Revision.objects.of(kinds.SOURCE, template.source).live().first()
+    if source is None:
+        return "Its data source is not published."
+    try:
+        check(template, source.read(SourceContent))
+    except Invalid as error:
+        return f"It does not fit the published version of its data source. {error.message}"
+    return None
+
+
+def _upcoming_source(template: TemplateContent) -> Revision:
+    source = Revision.objects.upcoming(kinds.SOURCE, template.source)
+    if source is None:
+        raise Invalid("source", f"There is no data source {template.source!r} in use.")
+    return source
+
+
+KIND = Kind(
+    name=kinds.TEMPLATE,
+    label="SQL template",
+    plural="SQL templates",
+    writers=(Role.ANALYST,),
+    schema=TemplateContent,
+    form=TemplateForm,
+    validate=validate,
+    render=render,
+    index=index,
+    recheck=recheck,
+)
