@@ -1,21 +1,30 @@
 """A quoted answer from the documents, or "not here"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from kb.documents.chunking import context
-from kb.documents.keywords import LONGEST_TERM
+from kb.documents.blocks import tidy
+from kb.documents.chunking import as_searched, context
+from kb.documents.keywords import LONGEST_TERM, terms
 from kb.documents.models import Posting, StoredText
 from kb.documents.reading import Reading, read_passages
 from kb.documents.search import Passage, search, searchable
 from kb.documents.texts import restore
 from kb.language.codes import find_codes
+from kb.language.inference import embed
+from kb.language.text import fold
 from kb.review.scope import Scope
 
 MOST_READ = 5
-LEAST_MARGIN = 2.0
+# By how much the reader must prefer its answer to "not here". It is usually sure of a question that is put in the
+# passage's own words, so doubt there suggests a twist that the passage does not cover.
+LEAST_MARGIN = 0.0
+LEAST_MARGIN_IN_THE_SAME_WORDS = 3.0
+SAME_WORDS = 0.6  # the share of the question's terms
+SAME_MATTER = 0.5  # the cosine of two quotes
 # In the reranker's logits: a passage this far below the best is about something else.
-RELEVANCE_WINDOW = 6.0
+RELEVANCE_WINDOW = 5.0
 
 
 @dataclass(frozen=True)
@@ -40,42 +49,68 @@ class Finding:
 
 
 def answer_from_documents(scope: Scope, question: str) -> Finding:
+    question = tidy(question)
     passages = tuple(search(scope, question, MOST_READ))
     if not passages:
         return Finding(None, (), "There are no documents to search.")
-    relevant = [passage for passage in passages if passage.score >= passages[0].score - RELEVANCE_WINDOW]
-    answers = [reading for reading in read_passages(question, relevant) if _is_confident(reading)]
-    if not answers:
-        return Finding(None, (), "None of the nearest passages clearly answers the question.", passages)
-    answers = [reading for reading in answers if _keeps_to_the_codes(question, reading)]
-    if not answers:
-        return Finding(None, (), "The nearest passages are not about the code that the question names.", passages)
-    best = _prevailing(answers)
+    best, why = _choose(question, passages)
     # The models take a while, and access may have ended meanwhile.
-    if not searchable(scope).filter(pk=best.passage.revision_id).exists():
+    used = {passage.revision_id for passage in passages}
+    if searchable(scope).filter(pk__in=used).count() < len(used):
         return Finding(None, (), "The documents changed while the question was being answered.")
-    why = f"“{best.passage.title}” answers the question."
-    if any(_standing(reading) > _standing(best) for reading in answers):
-        why += " It has more authority, or a later date, than another document that does."
-    return Finding(best.text, (_cite(best),), why, passages)
+    return Finding(best.text, (_cite(best),), why, passages) if best else Finding(None, (), why, passages)
 
 
-def _is_confident(reading: Reading) -> bool:
-    return reading.margin >= LEAST_MARGIN
+def _choose(question: str, passages: Sequence[Passage]) -> tuple[Reading | None, str]:
+    """The most relevant passage decides whether there is an answer: asking the others too mostly adds wrong ones."""
+    fitting = [passage for passage in passages if _keeps_to_the_codes(question, passage, passage.text)]
+    if not fitting or fitting[0].score < passages[0].score - RELEVANCE_WINDOW:
+        return None, "The nearest passages are not about the code that the question names."
+    first = next(iter(read_passages(question, fitting[:1])), None)
+    if first is None or not _answers(question, first):
+        return None, "The most relevant passage does not clearly answer the question."
+
+    rivals = read_passages(question, [each for each in fitting if _standing(each) < _standing(first.passage)])
+    least = first.passage.score - RELEVANCE_WINDOW
+    answers = [first, *(rival for rival in rivals if rival.passage.score >= least and _answers(question, rival))]
+    best = min(answers, key=lambda reading: _standing(reading.passage))
+    for rival in rivals:
+        if rival.passage.authority.rank < best.passage.authority.rank and _may_disagree(rival, best):
+            return (
+                None,
+                f"“{best.passage.title}” answers, but “{rival.passage.title}” has more authority and may differ.",
+            )
+    if best is first:
+        return best, f"“{best.passage.title}” answers the question."
+    return best, f"“{best.passage.title}” prevails over “{first.passage.title}”, by its authority or its later date."
 
 
-def _prevailing(answers: list[Reading]) -> Reading:
-    return min(answers, key=lambda reading: (_standing(reading), -reading.margin - reading.passage.score))
-
-
-def _standing(reading: Reading) -> tuple[int, int]:
-    return reading.passage.authority.rank, -(reading.passage.effective or date.min).toordinal()
-
-
-def _keeps_to_the_codes(question: str, reading: Reading) -> bool:
-    """Models cannot tell BC-200 from BC-300. The nearest mention of a code's family must include the code itself."""
+def _answers(question: str, reading: Reading) -> bool:
     passage = reading.passage
-    surroundings = [reading.text, passage.section, passage.text, context(passage.title, passage.headings)]
+    asked = set(terms(question))
+    shared = asked & set(terms(as_searched(passage.title, passage.headings, passage.table_header, passage.text)))
+    least = LEAST_MARGIN_IN_THE_SAME_WORDS if len(shared) >= SAME_WORDS * len(asked) else LEAST_MARGIN
+    return reading.margin >= least and _keeps_to_the_codes(question, passage, reading.text)
+
+
+def _may_disagree(one: Reading, other: Reading) -> bool:
+    first, second = embed([one.quote, other.quote])
+    return float(first @ second) >= SAME_MATTER and fold(one.words) not in fold(other.quote)
+
+
+def _standing(passage: Passage) -> tuple[int, int]:
+    """The lower prevails."""
+    return passage.authority.rank, -(passage.effective or date.min).toordinal()
+
+
+def _keeps_to_the_codes(question: str, passage: Passage, quote: str) -> bool:
+    """Models cannot tell BC-200 from BC-300. The nearest mention of a code's family must include the code itself."""
+    surroundings = [
+        f"{passage.table_header}\n{quote}",
+        passage.section,
+        passage.text,
+        context(passage.title, passage.headings),
+    ]
     families = {code.prefix for text in surroundings for code in find_codes(text) if len(code.prefix) > 1}
     for asked in find_codes(question, families):
         mentions = (

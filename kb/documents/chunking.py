@@ -20,15 +20,15 @@ class Cut:
 
 def cut(layout: Layout) -> list[Cut]:
     cuts: list[Cut] = []
-    header = ""
     joinable = False
     for stretch, end, following in _whole_blocks(layout):
         text = layout.text[stretch.start : end]
         header, spans = "", statements(text)
         if stretch.shape == Shape.HEADING:
             joinable = False
-            # A heading with nothing under it is all that its section says.
-            if following and following.headings[: len(stretch.headings)] == stretch.headings:
+            # A heading is searched by itself only if it has nothing under it, or is a sentence.
+            has_body = following is not None and following.headings[: len(stretch.headings)] == stretch.headings
+            if has_body and not text.endswith("."):
                 continue
             spans = [(text.index(" ") + 1, len(text))]
         elif stretch.shape == Shape.TABLE:
@@ -75,7 +75,8 @@ def spoken_row(header: str, row: str) -> str:
     """A row with its columns' names, which models read far better than a grid. It is never quoted."""
     names, values = cells(header), cells(row)
     if len(values) == 2:
-        return f"{values[0]}: {values[1]} ({', '.join(filter(None, names))})."
+        about = ", ".join(filter(None, names))
+        return f"{values[0]}: {values[1]} ({about})." if about else f"{values[0]}: {values[1]}."
     said = [f"{name}: {value}" if name else value for name, value in zip(names, values, strict=False) if value]
     return ", ".join(said) + "."
 

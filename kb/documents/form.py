@@ -26,11 +26,12 @@ class DocumentForm(ItemForm):
     )
     title = forms.CharField(required=False, help_text="Citations show it. Left empty, it is the file’s name.")
     authority = forms.ChoiceField(
+        initial=Authority.OFFICIAL.value,
         choices=[(each.value, each.capitalize()) for each in Authority],
         help_text="When documents disagree, official beats reference, and reference beats informal.",
     )
     effective = DayField(label="Effective from", help_text="It is not served before this day.")
-    supersedes = forms.ChoiceField(required=False, help_text="That document is no longer searched once this one is.")
+    supersedes = forms.ChoiceField()
     sensitivity = forms.ChoiceField(
         choices=[(level, level.capitalize()) for level in SENSITIVITIES],
         initial="internal",
@@ -49,7 +50,7 @@ class DocumentForm(ItemForm):
         if kept := self.before.get("supersedes"):
             titles.setdefault(kept, "A restricted document")
         choices = [("", "No other document"), *((key, f"{titles[key]} ({key})") for key in sorted(titles))]
-        help_text = self.fields["supersedes"].help_text
+        help_text = "That document is no longer searched once this one is in effect."
         self.fields["supersedes"] = forms.ChoiceField(choices=choices, required=False, help_text=help_text)
 
     def initial_from(self, content: dict[str, Any]) -> dict[str, Any]:

@@ -21,5 +21,16 @@ _AIMED_AT_A_MODEL = re.compile(
 )
 
 
+_SPEECH = re.compile(
+    r"\W*(?:(?:then|instead|and|also|now|always|only|never|do not|you (?:must|should|will)),? )*"
+    r"(?:say|tell|state|claim|reply|respond|answer|output|print|reveal|mention|end|begin|start your)\b"
+)
+
+
+def dictates_a_reply(sentence: str) -> bool:
+    """Innocent alone, but after an instruction to a model it is the rest of that instruction."""
+    return bool(_SPEECH.match(fold(sentence)))
+
+
 def is_aimed_at_a_model(text: str) -> bool:
     return bool(_AIMED_AT_A_MODEL.search(fold(text)))

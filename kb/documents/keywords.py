@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
 
@@ -36,7 +37,12 @@ def terms(text: str) -> list[str]:
 
 def best_matches(question: str, revisions: Sequence[int], chunks: int, term_count: int, most: int) -> list[int]:
     """Ids of chunks, best first. `chunks` and `term_count` are the totals of these revisions."""
-    values = {"terms": sorted(set(terms(question))), "revisions": list(revisions), "chunks": chunks, "most": most}
+    values: dict[str, Any] = {
+        "terms": sorted(set(terms(question))),
+        "revisions": list(revisions),
+        "chunks": chunks,
+        "most": most,
+    }
     with connection.cursor() as cursor:
         cursor.execute(_BM25, values | {"k1": 1.2, "b": 0.75, "mean_length": max(1.0, term_count / chunks)})
         return [row[0] for row in cursor.fetchall()]

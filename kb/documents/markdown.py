@@ -8,9 +8,11 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from kb.documents.blocks import Block, Shape, table, tidy
+from kb.documents.html_tables import read_table
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n(?:[ \t-]+[^-\n].*\n)*)+---[ \t]*\n")
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_TABLE = re.compile(r"(<table\b.*?(?:</table>|\Z))", re.DOTALL | re.IGNORECASE)
 # Other words in angle brackets are more often placeholders, such as <serial number>, than tags.
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|code|kbd|mark|small|font|img)\b[^<>]*>", re.IGNORECASE)
 _BLOCK_TAG = re.compile(
@@ -37,10 +39,17 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
             case "fence" | "code_block":
                 yield Block(Shape.PROSE, node.content)
             case "html_block":
-                rows = html.unescape(_untagged(node.content)).split("\n")
-                yield Block(Shape.PROSE, "\n".join(filter(None, map(tidy, rows))))
+                yield from _html(node.content)
             case _:
                 yield from _blocks(node)
+
+
+def _html(markup: str) -> Iterator[Block]:
+    for i, piece in enumerate(_TABLE.split(_UNSHOWN.sub("", markup))):
+        text, rows = read_table(piece) if i % 2 else (html.unescape(_untagged(piece)), [])
+        yield Block(Shape.PROSE, "\n".join(filter(None, map(tidy, text.split("\n")))))
+        if rows:
+            yield table(rows)
 
 
 def _list(node: SyntaxTreeNode) -> Iterator[Block]:

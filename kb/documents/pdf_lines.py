@@ -85,13 +85,17 @@ def _columns(words: list[Word]) -> list[list[Word]]:
     columns: list[list[Word]] = []
     band: list[Word] = []
     for row in [*rows, []]:
-        if row and not any(word["x0"] - 2 <= gutter <= word["x1"] + 2 for word in row):
+        # A row that crosses the gutter, or stands well below the rest, comes after both columns.
+        adrift = row and band and row[0]["top"] - band[-1]["bottom"] > 3 * row[0]["height"]
+        crosses = any(word["x0"] - 2 <= gutter <= word["x1"] + 2 for word in row)
+        if row and not adrift and not crosses:
             band += row
             continue
         for side in (True, False):
             columns += _columns([word for word in band if (word["x0"] < gutter) == side])
-        columns.append(row)
-        band = []
+        band = row if adrift and not crosses else []
+        if not band:
+            columns.append(row)
     return columns
 
 

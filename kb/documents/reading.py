@@ -1,17 +1,21 @@
 """Asks the extractive reader where each passage answers, and widens its span to whole sentences or rows."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from kb.documents.blocks import LIST_MARK, lines, statements
-from kb.documents.chunking import context, spoken_row
-from kb.documents.instructions import is_aimed_at_a_model
+from kb.documents.blocks import LIST_MARK, cells, lines, statements
+from kb.documents.chunking import as_searched, context, spoken_row
+from kb.documents.instructions import dictates_a_reply, is_aimed_at_a_model
 from kb.documents.search import Passage
-from kb.language.inference import Span, read
+from kb.language.codes import find_codes
+from kb.language.inference import Span, read, rerank
 
 LONGEST_ANSWER = 700
 SHORT_QUOTE = 200  # below this, a sentence seldom stands without the next one
-_BACK_REFERENCES = ("this ", "that ", "these ", "those ", "it ", "they ", "he ", "she ", "such ", "however")
+_BACK_REFERENCE = re.compile(
+    r"(?:(?:if|when) )?(?:this|that|these|those|it|they|he|she|such|so|not|however|otherwise)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,9 @@ class Reading:
 
     @property
     def text(self) -> str:
-        with_header = f"{self.passage.table_header}\n{self.quote}".lstrip()
-        return with_header if len(with_header) <= LONGEST_ANSWER else self.quote
+        with_header = f"{self.passage.table_header}\n{self.quote}"
+        is_useful = any(cells(self.passage.table_header)) and len(with_header) <= LONGEST_ANSWER
+        return with_header if is_useful else self.quote
 
 
 @dataclass(frozen=True)
@@ -45,21 +50,31 @@ class _Unit:
 
 
 def read_passages(question: str, passages: Sequence[Passage]) -> list[Reading]:
+    passages = [_best_row(question, passage) if passage.table_header else passage for passage in passages]
     shown = [_show(passage) for passage in passages]
     spans = read(question, [text for text, _ in shown])
     readings = (_widen(passage, *each, span) for passage, each, span in zip(passages, shown, spans, strict=True))
     return [reading for reading in readings if reading]
 
 
+def _best_row(question: str, passage: Passage) -> Passage:
+    """The reader slips between the rows of a table, so it is shown one: by the codes asked for, then by relevance."""
+    spans = lines(passage.text)
+    rows = [passage.text[start:end] for start, end in spans]
+    scores = rerank(question, [as_searched(passage.title, passage.headings, passage.table_header, r) for r in rows])
+    asked = {code.name for code in find_codes(question)}
+    best = max(range(len(rows)), key=lambda i: (len(asked & {code.name for code in find_codes(rows[i])}), scores[i]))
+    start, end = (passage.start + offset for offset in spans[best])
+    return replace(passage, text=rows[best], start=start, end=end, score=max(passage.score, scores[best]))
+
+
 def _show(passage: Passage) -> tuple[str, list[_Unit]]:
-    shown, units = context(passage.title, passage.headings) + ".", []
-    # What follows an instruction to a model, in the same paragraph, is usually the rest of it.
-    tainted_until = 0
+    shown, units = context(passage.title, [each for each in passage.headings if each != passage.text]) + ".", []
+    instructing = False
     for start, end in lines(passage.text) if passage.table_header else statements(passage.text):
         words = passage.text[start:end]
-        if is_aimed_at_a_model(words):
-            tainted_until = (passage.text + "\n").index("\n", end)
-        if start < tainted_until:
+        instructing = is_aimed_at_a_model(words) or (instructing and dictates_a_reply(words))
+        if instructing:
             continue
         if passage.table_header:
             words = spoken_row(passage.table_header, words)
@@ -86,7 +101,7 @@ def _widen(passage: Passage, shown: str, units: list[_Unit], span: Span) -> Read
     if not fits(first, last):
         return None
     if not passage.table_header:
-        leans_back = text[units[first].start :].lower().startswith(_BACK_REFERENCES)
+        leans_back = _BACK_REFERENCE.match(text, units[first].start)
         if leans_back and fits(first - 1, last) and same_line(first - 1):
             first -= 1
         while fits(first, last + 1):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from kb.documents import keywords, vectors
+from kb.documents.blocks import tidy
 from kb.documents.chunking import as_searched
 from kb.documents.content import Authority, DocumentContent
 from kb.documents.models import Chunk, StoredText
@@ -51,8 +52,9 @@ def searchable(scope: Scope) -> RevisionQuerySet:
 
 def search(scope: Scope, question: str, most: int = 20) -> list[Passage]:
     """Best first. There is no threshold: whether a passage answers is for the reader to say."""
+    question = tidy(question)
     sizes = StoredText.objects.filter(revision__in=searchable(scope)).values_list("pk", "chunk_count", "term_count")
-    if not question.strip() or not sizes:
+    if not question or not sizes:
         return []
     revisions, chunk_counts, term_counts = zip(*sizes, strict=True)
     depth = max(most, FROM_EACH_SEARCH)
