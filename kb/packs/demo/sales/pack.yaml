@@ -1,4 +1,4 @@
-# The demo fills in each $name when it is first loaded, and generates erp.sqlite. $$ is a dollar sign.
+# The demo fills in the dates when it is first loaded, and generates erp.sqlite. $$ is a dollar sign.
 format: 1
 agent:
   slug: sales
