@@ -1,3 +1,12 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from kb.api.health import ready
+
+urlpatterns = [
+    path("", include("kb.chat.urls")),
+    path("accounts/", include("kb.accounts.urls")),
+    path("api/v1/", include("kb.api.urls")),
+    path("console/", include("kb.review.urls")),
+    path("documents/", include("kb.documents.urls")),
+    path("readyz", ready),
+]

@@ -7,6 +7,7 @@ from kb.accounts.models import User
 from kb.review import kinds
 from kb.review.scope import scope_for
 from tests.content import PASSWORD, publish
+from tests.shop import ask, shop  # noqa: F401
 
 
 @pytest.fixture

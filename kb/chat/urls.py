@@ -1,0 +1,12 @@
+from django.urls import path
+
+from kb.chat import views
+
+app_name = "chat"
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("agents/<str:slug>/", views.chat, name="agent"),
+    path("agents/<str:slug>/conversations/", views.conversations, name="conversations"),
+    path("agents/<str:slug>/conversations/<uuid:conversation_id>/", views.chat, name="conversation"),
+    path("agents/<str:slug>/traces/<uuid:turn_id>/", views.trace, name="trace"),
+]

@@ -1,0 +1,65 @@
+"""Replies for a person at a terminal. Stored text is never read as markup or as terminal control."""
+
+import re
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def print_reply(reply: dict[str, Any]) -> None:
+    console = Console(soft_wrap=True)
+    if reply["message"]:
+        console.print(_text(reply["message"]))
+    for option in reply["options"]:
+        console.print(_text(f"  - {option['question']}"))
+    for i, part in enumerate(reply["parts"]):
+        console.print(_text("\n" * bool(i) + part["text"]))
+        if part["kind"] == "sql":
+            _print_rows(console, part)
+        for line in _provenance(part):
+            console.print(_text(line, "dim"))
+
+
+def print_passages(passages: list[dict[str, Any]]) -> None:
+    console = Console(soft_wrap=True)
+    for passage in passages:
+        console.print(_text(_place(passage["document"], passage), "bold"))
+        console.print(_text(passage["text"] + "\n"))
+    if not passages:
+        console.print("No passages.")
+
+
+def _print_rows(console: Console, part: dict[str, Any]) -> None:
+    if not part["rows"]:
+        console.print("No rows.")
+        return
+    table = Table()
+    for name in part["columns"]:
+        table.add_column(_text(name), overflow="fold")
+    for row in part["rows"]:
+        table.add_row(*(_text("" if cell is None else str(cell)) for cell in row))
+    console.print(table)
+    if part["truncated"]:
+        console.print(f"Only the first {len(part['rows']):,} rows are shown.")
+
+
+def _provenance(part: dict[str, Any]) -> list[str]:
+    if not part["verified"]:
+        return [f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]]
+    by = f"approved by {', '.join(part['approved_by'])}" if part["approved_by"] else "imported as reviewed elsewhere"
+    lines = [f"Verified: {by} on {part['approved_at'][:10]}"]
+    if source := part.get("source"):
+        lines.append(f"Source: {_place(source['title'], source)}")
+    return lines
+
+
+def _place(name: str, where: dict[str, Any]) -> str:
+    return ", ".join(filter(None, [name, where["page"] and f"page {where['page']}", where.get("section")]))
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub("", words), style)

@@ -1,0 +1,123 @@
+"""One question's way, from top to bottom. Chat, API and commands all come through `answer`."""
+
+import logging
+import unicodedata
+from dataclasses import dataclass, field
+
+from kb.documents.search import Passage, search
+from kb.errors import Problem, Stale
+from kb.matching.matcher import code_prefixes, stored_for
+from kb.planner import candidates, conversations
+from kb.planner.checking import objection
+from kb.planner.choosing import NO_ANSWER, choose
+from kb.planner.models import Conversation, Turn
+from kb.planner.plan import MOST_STEPS, Found, Memory
+from kb.planner.reply import Outcome, Reason, Reply, refusal
+from kb.planner.running import run
+from kb.planner.stock import stock_of
+from kb.planner.trace import Trace
+from kb.planner.understanding import Ask, understand
+from kb.review.agents import Mode
+from kb.review.content import UNSTORABLE
+from kb.review.scope import Scope
+
+LONGEST_QUESTION = 5000
+# More questions than this cannot come down to three steps, so they are refused before any is matched.
+MOST_ASKS = 2 * MOST_STEPS
+TOO_MANY = f"I can answer up to {MOST_STEPS} questions at a time. Please ask them separately."
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Progress:
+    """What the way has produced so far, which is kept even if it ends early."""
+
+    trace: Trace = field(default_factory=Trace)
+    found: list[Found] = field(default_factory=list)
+
+
+def answer(
+    scope: Scope, question: str, conversation: Conversation | None = None, *, pick: tuple[str, str] | None = None
+) -> Turn:
+    """Answers, asks back or refuses, and stores the turn. `pick` is the kind and key of an option that was chosen."""
+    question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
+    memory = conversations.memory_of(scope, conversation)
+    progress = _Progress()
+    try:
+        reply = _reply(scope, question.strip(), memory, pick, progress)
+    except Exception:
+        log.exception("A question to %s failed", scope.agent.slug)
+        reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
+    if progress.found:
+        memory = candidates.remember(progress.found[-1])
+    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, progress.trace, memory)
+
+
+def answer_after(scope: Scope, history: list[str], question: str) -> Turn:
+    """Asks the earlier questions first, in the same new conversation."""
+    conversation = None
+    for earlier in history:
+        conversation = answer(scope, earlier, conversation).conversation
+    return answer(scope, question, conversation)
+
+
+def passages_for(scope: Scope, question: str) -> list[Passage]:
+    """Search results, which are not an answer. An agent that is verified-only shows none."""
+    if len(question) > LONGEST_QUESTION:
+        raise Problem(_too_long(question))
+    if scope.agent.settings.mode == Mode.VERIFIED_ONLY or not question.strip():
+        return []
+    return search(scope, UNSTORABLE.sub(" ", question))
+
+
+def _too_long(question: str) -> str:
+    return f"A question can have up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}."
+
+
+def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None, progress: _Progress) -> Reply:
+    trace = progress.trace
+    with trace.stage("screen"):
+        if len(question) > LONGEST_QUESTION:
+            return refusal(Reason.QUESTION_TOO_LONG, _too_long(question))
+        if all(character.isspace() or unicodedata.category(character) in ("Cc", "Cf") for character in question):
+            return refusal(Reason.EMPTY_QUESTION, "The question is empty. Type what you would like to know.")
+
+    with trace.stage("understand"):
+        stock = stock_of(scope)
+        if pick or stored_for(question, stock.questions):
+            asks = [Ask(question, (question,))]
+        else:
+            asks = understand(question, memory.question, code_prefixes(stock.questions))
+        if len(asks) > MOST_ASKS:
+            return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
+        for ask in asks:
+            trace.note(f"Question: “{ask.readings[0]}”")
+
+    with trace.stage("candidates"):
+        if pick:
+            progress.found = [candidates.picked(scope, stock, question, *pick, trace)]
+        else:
+            progress.found = candidates.gather(scope, stock, asks, memory, trace)
+
+    with trace.stage("plan"):
+        plan = choose(progress.found)
+        if len(progress.found if isinstance(plan, Reply) else plan.steps) > MOST_STEPS:
+            return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
+        if isinstance(plan, Reply):
+            trace.note("No plan answers the whole question.")
+            return plan
+        trace.note(f"Steps: {', '.join(step.kind for step in plan.steps)}.")
+
+    with trace.stage("check"):
+        problem = objection(scope, stock, plan, progress.found)
+        trace.note(problem or "Each step is a candidate, each value is traced, and no question is left over.")
+        if problem:
+            return refusal(Reason.PLAN_REJECTED, NO_ANSWER)
+
+    with trace.stage("run"):
+        try:
+            return Reply(Outcome.ANSWERED, parts=run(scope, plan, trace))
+        except Problem as failure:
+            trace.note(str(failure))
+            return refusal(Reason.PLAN_REJECTED if isinstance(failure, Stale) else Reason.SOURCE_FAILED, str(failure))

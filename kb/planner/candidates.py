@@ -1,0 +1,168 @@
+"""For each question, the items that might answer it. Each kind is scored on its own."""
+
+from dataclasses import replace
+
+from kb.documents.answering import answer_from_documents
+from kb.matching.index import nearest
+from kb.matching.matcher import Verdict, code_prefixes, match
+from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
+from kb.planner.reply import DOCUMENTS
+from kb.planner.stock import Stock
+from kb.planner.trace import Trace
+from kb.planner.understanding import Ask, conjuncts
+from kb.planner.workflow_matching import workflow_candidates
+from kb.review import kinds
+from kb.review.agents import Mode
+from kb.review.scope import Scope
+from kb.sql_templates import reading
+
+MOST_CANDIDATES = 3  # of each kind
+# A suspended template or workflow cannot be read, so likeness alone decides whether it was meant.
+LIKE_SUSPENDED = 0.7
+
+_BY_FIT = {
+    reading.Fit.UNRELATED: Standing.DROPPED,
+    reading.Fit.CANNOT_HONOUR: Standing.CANNOT_HONOUR,
+    reading.Fit.NEEDS_VALUE: Standing.NEEDS_VALUE,
+    reading.Fit.FITS: Standing.FITS,
+}
+
+
+def gather(scope: Scope, stock: Stock, asks: list[Ask], memory: Memory, trace: Trace) -> list[Found]:
+    """Approved items first. Documents are read only for a question that no approved item has a claim on."""
+    everything: list[Found] = []
+    for ask in asks:
+        for found in _whole_or_split(scope, stock, ask, memory):
+            _note(found, trace)
+            if not found.standing.blocks and stock.has_documents and scope.agent.settings.mode != Mode.VERIFIED_ONLY:
+                found = _with_documents(scope, found, trace)
+            everything.append(found)
+            memory = remember(found)
+    return everything
+
+
+def picked(scope: Scope, stock: Stock, question: str, kind: str, key: str, trace: Trace) -> Found:
+    """The asker chose an option. A Q&A item needs no matching; any other still takes its values from the question."""
+    ask, revision_id = Ask(question, (question,)), stock.find(kind, key)
+    if kind == kinds.QA and revision_id:
+        step = Step(kinds.QA, revision_id)
+        candidates = [Candidate(step, Standing.FITS, key, question, "The asker picked it.", 1)]
+    else:
+        candidates = [c for c in _approved(scope, stock, question) if revision_id and c.step.revision_id == revision_id]
+    found = _found(ask, question, candidates)
+    _note(found, trace)
+    return found
+
+
+def remember(found: Found) -> Memory:
+    best = found.chosen or (found.candidates[0] if found.standing == Standing.NEEDS_VALUE else None)
+    if best and best.step.kind == kinds.TEMPLATE:
+        return Memory(question=found.reading, template_id=best.step.revision_id, filling=best.step.filling)
+    return Memory(question=best.question if best and best.step.kind == kinds.QA else found.reading)
+
+
+def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> list[Found]:
+    whole = _find(scope, stock, ask, memory)
+    if whole.standing >= Standing.NEEDS_VALUE:
+        return [whole]
+    best = [whole]
+    for way in conjuncts(whole.reading, code_prefixes(stock.questions)):
+        parts: list[Found] = []
+        for part in way:
+            parts.append(_find(scope, stock, part, remember(parts[-1]) if parts else memory))
+        steps = [part.chosen.step for part in parts if part.chosen]
+        # Two halves that reach the same step were never two questions: the whole had words that neither covers.
+        if len(set(steps)) == len(steps) > sum(bool(each.chosen) for each in best):
+            best = parts
+    if whole.standing == Standing.CANNOT_HONOUR and not all(each.chosen for each in best):
+        return [whole]
+    return best
+
+
+def _find(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found:
+    """The first reading that an approved item has a firm claim on, or else the reading with the best claim."""
+    continued = _continued(scope, stock, ask, memory)
+    if continued and ask.fragment:
+        return continued
+    tried: list[Found] = []
+    for text in ask.readings:
+        tried.append(_found(ask, text, _approved(scope, stock, text)))
+        if tried[-1].standing >= Standing.SUSPENDED:
+            return tried[-1]
+        # Leaving out what the question before was about would answer something wider than was asked.
+        if tried[-1].standing == Standing.NEEDS_VALUE:
+            break
+    if continued and continued.standing >= max(each.standing for each in tried):
+        return continued
+    return max(tried, key=lambda each: each.standing)
+
+
+def _continued(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | None:
+    if memory.template_id not in stock.templates or memory.filling is None:
+        return None
+    assert memory.template_id is not None
+    read = reading.read_follow_up(scope, stock.templates[memory.template_id], memory.filling, ask.words)
+    if read.fit == reading.Fit.UNRELATED:
+        return None
+    return _found(ask, ask.readings[0], [_template(read, ask.words)])
+
+
+def _approved(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
+    candidates = _answers(stock, question)
+    if any(each.stored and each.standing >= Standing.SUSPENDED for each in candidates):
+        return candidates
+    if stock.templates:
+        candidates += [_template(read, question) for read in reading.read_question(scope, question)]
+    candidates += workflow_candidates(scope, stock, question)[:MOST_CANDIDATES]
+    others = [pk for pk, kind in stock.suspended.items() if kind in (kinds.TEMPLATE, kinds.WORKFLOW)]
+    if any(near.similarity >= LIKE_SUSPENDED for near in nearest(question, others, 1)):
+        candidates.append(_suspended(kinds.TEMPLATE))
+    return candidates
+
+
+def _answers(stock: Stock, question: str) -> list[Candidate]:
+    candidates = []
+    for each in match(question, stock.questions):
+        if each.revision_id in stock.answers:
+            step, key = Step(kinds.QA, each.revision_id), stock.answers[each.revision_id]
+            standing = BY_VERDICT[each.verdict]
+            candidates.append(Candidate(step, standing, key, each.phrasing, each.why, each.confidence, each.stored))
+        elif each.verdict >= Verdict.UNSURE:
+            candidates.append(_suspended(kinds.QA))
+    return candidates[:MOST_CANDIDATES]
+
+
+def _suspended(kind: str) -> Candidate:
+    return Candidate(Step(kind), Standing.SUSPENDED, "", "", "An approved item for this question is suspended.")
+
+
+def _template(read: reading.Reading, question: str) -> Candidate:
+    step = Step(kinds.TEMPLATE, read.revision.pk, read.filling)
+    # Picking a template that fits asks the same question again, so that the asker's values are kept.
+    offered = question if read.fit == reading.Fit.FITS and read.filling.values else read.phrasing
+    key = read.revision.item.key
+    return Candidate(step, _BY_FIT[read.fit], key, offered, read.why, read.score, message=read.message)
+
+
+def _with_documents(scope: Scope, found: Found, trace: Trace) -> Found:
+    # Only the likeliest reading: nothing here could tell whether a wider one is still the asker's question.
+    finding = answer_from_documents(scope, found.ask.readings[0])
+    for passage in finding.considered:
+        trace.note(f"Passage of {passage.document}: “{passage.text[:160]}”", passage.revision_id, score=passage.score)
+    cited = finding.citations[0].revision_id if finding.citations else None
+    trace.note(f"Documents: {finding.why}", cited, kept=bool(finding.text))
+    if not finding.text:
+        return found
+    candidate = Candidate(Step(DOCUMENTS, finding=finding), Standing.FITS, "", found.ask.words, finding.why)
+    return replace(found, reading=found.ask.readings[0], candidates=(candidate, *found.candidates))
+
+
+def _found(ask: Ask, text: str, candidates: list[Candidate]) -> Found:
+    return Found(ask, text, tuple(sorted(candidates, key=lambda each: (-each.standing, -each.score))))
+
+
+def _note(found: Found, trace: Trace) -> None:
+    trace.note(f"For “{found.reading}”:" if found.candidates else f"For “{found.reading}”: no approved item.")
+    for each in found.candidates:
+        about = f"{kinds.named(each.step.kind).label} {each.key}, “{each.question}”: " if each.key else ""
+        trace.note(about + each.why, each.step.revision_id, kept=each.standing > Standing.DROPPED, score=each.score)

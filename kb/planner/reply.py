@@ -1,0 +1,111 @@
+"""What an asker gets back. `Reply.as_json` is the public shape."""
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from kb.curated_qa.sources import Source
+from kb.review import kinds
+
+DOCUMENTS = "documents"
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    CLARIFY = "clarify"
+    REFUSED = "refused"
+
+
+class Reason(StrEnum):
+    EMPTY_QUESTION = "empty_question"
+    QUESTION_TOO_LONG = "question_too_long"
+    NO_VERIFIED_ANSWER = "no_verified_answer"
+    UNSURE = "unsure"
+    MISSING_VALUE = "missing_value"
+    CANNOT_HONOUR = "cannot_honour"
+    PARTLY_COVERED = "partly_covered"
+    TOO_MANY_STEPS = "too_many_steps"
+    SUSPENDED = "suspended"
+    PLAN_REJECTED = "plan_rejected"
+    SOURCE_FAILED = "source_failed"
+    INTERNAL_ERROR = "internal_error"
+
+
+@dataclass(frozen=True)
+class Option:
+    """An approved question to offer. Asking `question` with this kind and key as the pick gives its answer."""
+
+    kind: str
+    key: str
+    question: str
+    revision_id: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifiedPart:
+    kind: str
+    key: str
+    revision: int
+    verified: bool = True
+    text: str
+    approved_by: list[str]  # empty when the operator imported it as reviewed elsewhere
+    approved_at: str
+    valid_until: str | None
+    revision_id: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class QAPart(VerifiedPart):
+    kind: str = kinds.QA
+    question: str  # the approved question that the text answers
+    source: Source | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SQLPart(VerifiedPart):
+    kind: str = kinds.TEMPLATE
+    parameters: dict[str, Any]
+    sql: str
+    columns: list[str]
+    rows: list[list[Any]]
+    truncated: bool
+    source_revision_id: int
+
+
+@dataclass(frozen=True)
+class Citation:
+    document: str
+    title: str
+    version: int
+    page: int | None
+    section: str
+    quote: str
+    url: str
+    revision_id: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentsPart:
+    kind: str = DOCUMENTS
+    verified: bool = False
+    text: str
+    citations: list[Citation]
+
+
+Part = QAPart | SQLPart | DocumentsPart
+
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Outcome
+    reason: Reason | None = None
+    message: str = ""
+    parts: list[Part] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def refusal(reason: Reason, message: str) -> Reply:
+    return Reply(Outcome.REFUSED, reason, message)

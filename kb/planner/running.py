@@ -1,0 +1,88 @@
+"""Running a checked plan: verbatim, through the gate, or cited."""
+
+from typing import Any
+
+from kb.curated_qa.content import QAContent
+from kb.curated_qa.sources import source_of
+from kb.documents.answering import Finding
+from kb.documents.links import citation_url
+from kb.errors import Stale
+from kb.planner.plan import Plan, Step
+from kb.planner.reply import Citation, DocumentsPart, Part, QAPart, SQLPart
+from kb.planner.trace import Trace
+from kb.review import kinds
+from kb.review.models import Revision
+from kb.review.scope import Scope
+from kb.sql_templates import execution, reading
+from kb.sql_templates.filling import Filling
+
+WITHDRAWN = "What I was about to use was withdrawn a moment ago. Please ask again."
+
+
+def run(scope: Scope, plan: Plan, trace: Trace) -> list[Part]:
+    """All of the parts, or a Problem. Each revision is fetched anew, since it may have been retired meanwhile."""
+    return [part for step in plan.steps for part in _run(scope, step, trace)]
+
+
+def _run(scope: Scope, step: Step, trace: Trace) -> list[Part]:
+    if step.finding:
+        trace.note("Quoted from documents.")
+        return [_quoted(scope, step.finding)]
+    revision = _servable(scope, step.revision_id)
+    trace.note(f"{revision}.", revision.pk)
+    if step.kind == kinds.WORKFLOW:
+        return [part for inner in step.steps for part in _run(scope, inner, trace)]
+    if step.filling:
+        return [_queried(scope, revision, step.filling)]
+    content = revision.read(QAContent)
+    source = source_of(scope, content)
+    return [QAPart(text=content.answer, question=content.questions[0], source=source, **_badge(revision))]
+
+
+def _queried(scope: Scope, revision: Revision, filling: Filling) -> SQLPart:
+    source = execution.source_for(scope, revision)
+    if source is None:
+        raise Stale(WITHDRAWN)
+    result = execution.run(scope, revision, filling)
+    return SQLPart(
+        text=reading.describe(scope, revision, filling),
+        parameters=reading.parameters(filling),
+        sql=result.sql,
+        columns=list(result.columns),
+        rows=[list(row) for row in result.rows],
+        truncated=result.truncated,
+        source_revision_id=source.pk,
+        **_badge(revision),
+    )
+
+
+def _quoted(scope: Scope, finding: Finding) -> DocumentsPart:
+    citations = []
+    for each in finding.citations:
+        _servable(scope, each.revision_id)
+        url = citation_url(scope.agent.slug, each.revision_id, each.start, each.end)
+        citations.append(
+            Citation(
+                each.document, each.title, each.version, each.page, each.section, each.quote, url, each.revision_id
+            )
+        )
+    return DocumentsPart(text=finding.text or "", citations=citations)
+
+
+def _servable(scope: Scope, revision_id: int | None) -> Revision:
+    revision = Revision.objects.servable(scope).select_related("item").filter(pk=revision_id or 0).first()
+    if revision is None:
+        raise Stale(WITHDRAWN)
+    return revision
+
+
+def _badge(revision: Revision) -> dict[str, Any]:
+    assert revision.decided_at is not None
+    return {
+        "key": revision.item.key,
+        "revision": revision.number,
+        "revision_id": revision.pk,
+        "approved_by": [str(approval.by) for approval in revision.approvals.select_related("by").order_by("at")],
+        "approved_at": revision.decided_at.isoformat(timespec="seconds"),
+        "valid_until": revision.valid_until and revision.valid_until.isoformat(),
+    }

@@ -1,0 +1,48 @@
+"""What one asker can be served by one agent, read once for each question."""
+
+from dataclasses import dataclass
+
+from kb.matching.index import Shelf, shelf
+from kb.planner.workflow import WorkflowContent
+from kb.review import kinds
+from kb.review.models import Revision
+from kb.review.scope import Scope
+from kb.sql_templates.execution import runnable
+
+
+@dataclass(frozen=True)
+class Stock:
+    answers: dict[int, str]  # revision id -> key
+    templates: dict[int, Revision]
+    # Only those with every step servable: a workflow never runs in part.
+    workflows: dict[int, Revision]
+    suspended: dict[int, str]  # revision id -> kind
+    has_documents: bool
+
+    @property
+    def questions(self) -> Shelf:
+        """The phrasings of Q&A items, the suspended too: those must be recognised to keep documents quiet."""
+        return shelf([*self.answers, *(pk for pk, kind in self.suspended.items() if kind == kinds.QA)])
+
+    def find(self, kind: str, key: str) -> int | None:
+        if kind == kinds.QA:
+            return next((pk for pk, each in self.answers.items() if each == key), None)
+        revisions = {kinds.TEMPLATE: self.templates, kinds.WORKFLOW: self.workflows}.get(kind, {})
+        return next((pk for pk, revision in revisions.items() if revision.item.key == key), None)
+
+
+def stock_of(scope: Scope) -> Stock:
+    keys: dict[str, dict[int, str]] = {kind: {} for kind in kinds.ORDER}
+    for pk, kind, key in Revision.objects.servable(scope).values_list("pk", "item__kind", "item__key"):
+        keys[kind][pk] = key
+    stock = Stock(
+        answers=keys[kinds.QA],
+        templates={template.pk: template for template, _ in runnable(scope)} if keys[kinds.TEMPLATE] else {},
+        workflows={},
+        suspended=dict(Revision.objects.suspended(scope).values_list("pk", "item__kind")),
+        has_documents=bool(keys[kinds.DOCUMENT]),
+    )
+    for revision in Revision.objects.filter(pk__in=keys[kinds.WORKFLOW]).select_related("item"):
+        if all(stock.find(step.kind, step.key) for step in revision.read(WorkflowContent).steps):
+            stock.workflows[revision.pk] = revision
+    return stock

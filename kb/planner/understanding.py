@@ -1,0 +1,99 @@
+"""A message as the questions that it asks, each made to stand alone."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+
+from kb.language.clauses import clauses, has_substance, opens_question
+from kb.language.codes import find_codes
+from kb.language.english import DETERMINERS, PREPOSITIONS
+from kb.planner.follow_ups import fragment_of, with_fragment, with_subject
+
+_AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
+_BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECASE)
+_SHARED_ENDING = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", re.IGNORECASE)
+MOST_WAYS = 3
+
+
+@dataclass(frozen=True)
+class Ask:
+    words: str  # as the asker wrote them, with the context around them
+    # The question as it would stand alone, the likeliest first.
+    readings: tuple[str, ...]
+    # Whether it means nothing without the question before it, as "and in 2024?" does.
+    fragment: bool = False
+
+
+def understand(message: str, previous: str, prefixes: Set[str]) -> list[Ask]:
+    """`previous` is the conversation's last question, standing alone, or empty. `prefixes` are those of known codes."""
+    found = clauses(message)
+    if sum(clause.asks for clause in found) == 1:
+        return [read(message, previous, prefixes)]
+    asks: list[Ask] = []
+    last = max(i for i, clause in enumerate(found) if clause.asks)
+    context: list[str] = []
+    for i, clause in enumerate(found):
+        if clause.asks:
+            # Context may hold a condition, so it stays with the question after it, or else with the last.
+            after = [each.text for each in found[i + 1 :]] if i == last else []
+            asks.append(read(". ".join([*context, clause.text, *after]), previous, prefixes, continues=bool(asks)))
+            previous, context = asks[-1].readings[0], []
+        elif has_substance(clause.text):
+            context.append(clause.text.rstrip("."))
+    return asks
+
+
+def read(words: str, previous: str, prefixes: Set[str], *, continues: bool = False) -> Ask:
+    if not previous:
+        return Ask(words, (words,))
+    if fragment := fragment_of(words, prefixes):
+        return Ask(words, with_fragment(previous, fragment, prefixes), fragment=True)
+    return Ask(words, with_subject(words, previous, prefixes, continues=continues))
+
+
+def conjuncts(question: str, prefixes: Set[str]) -> list[list[Ask]]:
+    """Ways to read one question as several that share their words: "the weight of the A-1 and the B-2"."""
+    if each := _one_for_each_code(question, prefixes):
+        return [[Ask(text, (text,)) for text in each]]
+    ways = []
+    for match in list(_AND.finditer(question))[:MOST_WAYS]:
+        left, right = question[: match.start()], question[match.end() :]
+        if not (has_substance(left) and has_substance(right)):
+            continue
+        ways.append([Ask(left, _left_readings(left, right)), _right_ask(left, right, prefixes)])
+    return ways
+
+
+def _one_for_each_code(question: str, prefixes: Set[str]) -> list[str]:
+    codes = find_codes(question, prefixes)
+    run = codes[:1]
+    for code in codes[1:]:
+        between = question[run[-1].end : code.start]
+        if between.strip() and _BETWEEN_CODES.fullmatch(between):
+            run.append(code)
+        elif len(run) == 1:
+            run = [code]
+    if len(run) < 2 or not _AND.search(question[run[0].end : run[-1].start]):
+        return []
+    before = re.sub(r"\bboth ", "", question[: run[0].start], flags=re.IGNORECASE)
+    return [before + question[code.start : code.end] + question[run[-1].end :] for code in run]
+
+
+def _left_readings(left: str, right: str) -> tuple[str, ...]:
+    """In "min and max load of the A-1", the left side borrows the end of the right."""
+    endings = []
+    if shared := _SHARED_ENDING.search(right):
+        endings.append(right[shared.start() :])
+    first, _, rest = right.partition(" ")
+    if rest and first.lower() not in DETERMINERS | PREPOSITIONS:
+        endings.append(f" {rest}")
+    if _SHARED_ENDING.search(left) or opens_question(right):
+        return (left,)
+    return tuple(dict.fromkeys(left + ending for ending in endings)) or (left,)
+
+
+def _right_ask(left: str, right: str, prefixes: Set[str]) -> Ask:
+    alone = with_subject(right, left, prefixes, continues=True)
+    if opens_question(right) or len(right.split()) > 4:
+        return Ask(right, alone)
+    return Ask(right, (*with_fragment(left, right, prefixes), *alone), fragment=True)
