@@ -5,9 +5,9 @@ back as REAL. These dialects know no ordinary function, so each call is written 
 """
 
 import string
-from typing import Any
+from typing import Any, ClassVar
 
-from sqlglot import exp
+from sqlglot import TokenType, exp
 from sqlglot.dialects import Postgres, SQLite
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
@@ -17,7 +17,6 @@ from sqlglot.generators.sqlite import SQLiteGenerator
 from sqlglot.parser import Parser
 from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
-from sqlglot.tokens import TokenType
 
 from kb.sql_templates import grammar
 from kb.sql_templates.failures import Refused
@@ -40,8 +39,8 @@ def _only(parsers: dict[str, Any], *names: str) -> dict[str, Any]:
 
 
 class _SQLiteParser(SQLiteParser):
-    FUNCTIONS: Any = {}
-    LAMBDAS: Any = {}
+    FUNCTIONS: ClassVar[dict[Any, Any]] = {}
+    LAMBDAS: ClassVar[dict[Any, Any]] = {}
     FUNCTION_PARSERS = _only(SQLiteParser.FUNCTION_PARSERS, "CAST")
     NO_PAREN_FUNCTION_PARSERS = _only(SQLiteParser.NO_PAREN_FUNCTION_PARSERS, "CASE")
     PLACEHOLDER_PARSERS = {**SQLiteParser.PLACEHOLDER_PARSERS, TokenType.COLON: _placeholder}
@@ -56,8 +55,8 @@ class _SQLiteGenerator(SQLiteGenerator):
 
 
 class _PostgresParser(PostgresParser):
-    FUNCTIONS: Any = {}
-    LAMBDAS: Any = {}
+    FUNCTIONS: ClassVar[dict[Any, Any]] = {}
+    LAMBDAS: ClassVar[dict[Any, Any]] = {}
     FUNCTION_PARSERS = _only(PostgresParser.FUNCTION_PARSERS, "CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM")
     NO_PAREN_FUNCTION_PARSERS = _only(PostgresParser.NO_PAREN_FUNCTION_PARSERS, "CASE", "ANY")
     PLACEHOLDER_PARSERS = {**Parser.PLACEHOLDER_PARSERS, TokenType.COLON: _placeholder}

@@ -25,9 +25,8 @@ def drop(tree: exp.Query, names: Collection[str], source: SourceContent) -> None
     for select in selects:
         _drop_from_select(select, gone, found)
     for node, query, position in found.mentions:
-        if query is tree or any(query is select for select in selects):
-            if isinstance(node, exp.Literal):
-                node.set("this", str(position + 1 - sum(other < position for other in gone)))
+        if isinstance(node, exp.Literal) and any(query is each for each in [tree, *selects]):
+            node.set("this", str(position + 1 - sum(other < position for other in gone)))
 
 
 def _position(name: str, outputs: list[Field]) -> int:
@@ -106,8 +105,9 @@ def _leaving_keys(
         owners = owners or [i for i, item in groupings.items() if read & {f.meaning for f in _fields(item, found)}]
         if not owners:
             # A key that is not shown, such as an id, goes with the columns of its own table.
-            tables = _tables_of(key_columns, select, found)
-            owners = [i for i, item in groupings.items() if tables & {f.relation for f in _fields(item, found)}]
+            for tables in ({column.relation for column in key_columns}, _joined_to(key_columns, select, found)):
+                sharing = (i for i, item in groupings.items() if tables & {f.relation for f in _fields(item, found)})
+                owners = owners or list(sharing)
             if not owners or (owners[0] in gone and not gone.issuperset(owners)):
                 raise Refused(f"GROUP BY also has {key.sql()}, which is not shown, so the rows would not merge.")
         if gone.issuperset(owners):
@@ -115,9 +115,8 @@ def _leaving_keys(
     return leaving
 
 
-def _tables_of(columns: list[Field], select: exp.Select, found: Resolution) -> set[int | None]:
-    """The tables that these columns belong to, or are joined to."""
-    tables = {column.relation for column in columns}
+def _joined_to(columns: list[Field], select: exp.Select, found: Resolution) -> set[int | None]:
+    tables: set[int | None] = set()
     for join in select.args.get("joins") or []:
         for test in join.args["on"].find_all(exp.EQ) if join.args.get("on") else ():
             sides = [found.describe(side) for side in (test.this, test.expression)]

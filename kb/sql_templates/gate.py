@@ -68,7 +68,7 @@ def _rename_ctes(found: Resolution) -> None:
 
 
 def _confine(found: Resolution, layer: SourceContent, attributes: Attributes) -> Bindings:
-    """Replaces each table with a subquery of its listed columns and permitted rows, so that nothing else is in sight."""
+    """Replaces each table with a subquery of its listed columns and permitted rows, so nothing else is in sight."""
     bindings = {}
     for node, name in found.tables:
         table, real = layer.tables[name], dialects.table_node(name, layer.engine)

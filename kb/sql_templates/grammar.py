@@ -2,7 +2,7 @@
 
 import re
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from kb.sql_templates.failures import Refused
 from kb.sql_templates.layer import Engine
@@ -127,7 +127,7 @@ def check(tree: exp.Expr, engine: Engine) -> exp.Query:
         if type(node) not in ALLOWED:
             if isinstance(node, exp.DML | exp.DDL):
                 raise Refused(f"{node.key.upper()} changes data. A template only reads.")
-            raise Refused(f"This is not allowed in a template: {node.sql(unsupported_level=None)[:80]}")
+            raise Refused(f"This is not allowed in a template: {node.sql(unsupported_level=ErrorLevel.IGNORE)[:80]}")
         for part, value in node.args.items():
             if value and part not in ALLOWED[type(node)]:
                 clause = part.rstrip("_").replace("_", " ").upper()
