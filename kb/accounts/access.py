@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from kb.accounts.models import Role, User
@@ -19,6 +19,11 @@ class SignedIn(HttpRequest):
     user: User
 
 
+def refuse(request: HttpRequest, reason: str) -> HttpResponse:
+    """Raising PermissionDenied shows the same page, but logs a traceback."""
+    return render(request, "403.html", {"exception": reason}, status=403)
+
+
 def role_required(*roles: Role) -> Callable[[View], View]:
     """Admits a user with any of the roles, and keeps the page out of every cache."""
 
@@ -26,7 +31,7 @@ def role_required(*roles: Role) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
             if not (isinstance(request.user, User) and request.user.has_role(*roles)):
-                raise PermissionDenied("Your roles do not allow it.")
+                return refuse(request, "Your roles do not allow it.")
             return view(request, **arguments)
 
         return never_cache(guarded)

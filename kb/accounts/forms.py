@@ -11,7 +11,7 @@ from kb.errors import Invalid, Problem
 DUTIES = {
     Role.AUTHOR: "writes answers and adds documents",
     Role.REVIEWER: "approves, rejects and retires what others write",
-    Role.ANALYST: "writes SQL templates",
+    Role.ANALYST: "writes data sources and SQL templates",
     Role.AUDITOR: "reads the audit log",
     Role.ADMIN: "manages agents and users",
 }

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
 from rapidfuzz.distance import LCSseq
 
@@ -15,14 +16,24 @@ from kb.review.models import Revision
 
 # White space counts, since an answer is served byte for byte.
 WORD = re.compile(r"\s*\S+")
-# Matching takes memory by the square of this. Longer texts are marked as changed throughout.
-MOST_WORDS = 20_000
+# Matching takes memory by the square of this. Longer texts are matched by lines first.
+MOST_PIECES = 20_000
+# Characters left in view at each end of a long stretch that has not changed.
+CONTEXT = 300
 
 
 @dataclass(frozen=True)
 class Run:
     text: str
     changed: bool = False
+
+    @property
+    def folded(self) -> tuple[str, str, str] | None:
+        """The start, the middle that a reader may skip, and the end."""
+        start, end = self.text.find(" ", CONTEXT), self.text.rfind(" ", 0, -CONTEXT)
+        if self.changed or start < 0 or end - start < CONTEXT:
+            return None
+        return self.text[:start], self.text[start:end], self.text[end:]
 
 
 @dataclass(frozen=True)
@@ -48,15 +59,28 @@ def rows(revision: Revision, viewer: User, published: Revision | None = None) ->
 
 def differences(old: str, new: str) -> tuple[tuple[Run, ...], tuple[Run, ...]]:
     """Each text in full, as runs of words that the other has or lacks."""
-    old_words, new_words = _words(old), _words(new)
-    if max(len(old_words), len(new_words)) > MOST_WORDS:
-        return _runs(old, changed=True), _runs(new, changed=True)
+    stretches = [(old, new)]
+    if max(len(_words(old)), len(_words(new))) > MOST_PIECES:
+        stretches = _aligned(old.splitlines(keepends=True), new.splitlines(keepends=True))
     before: list[Run] = []
     after: list[Run] = []
-    for step in LCSseq.opcodes(old_words, new_words):
-        before += _runs("".join(old_words[step.src_start : step.src_end]), changed=step.tag != "equal")
-        after += _runs("".join(new_words[step.dest_start : step.dest_end]), changed=step.tag != "equal")
+    for old_stretch, new_stretch in stretches:
+        for was, now in _aligned(_words(old_stretch), _words(new_stretch)):
+            before += _runs(was, changed=was != now)
+            after += _runs(now, changed=was != now)
     return tuple(before), tuple(after)
+
+
+def _aligned(old: list[str], new: list[str]) -> list[tuple[str, str]]:
+    """Pairs of stretches that are by turns the same and different. Too many pieces make one pair."""
+    if max(len(old), len(new)) > MOST_PIECES:
+        return [("".join(old), "".join(new))]
+    pairs = []
+    for _, group in groupby(LCSseq.opcodes(old, new), key=lambda step: step.tag == "equal"):
+        steps = list(group)
+        first, last = steps[0], steps[-1]
+        pairs.append(("".join(old[first.src_start : last.src_end]), "".join(new[first.dest_start : last.dest_end])))
+    return pairs
 
 
 def _words(text: str) -> list[str]:

@@ -6,14 +6,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods
 
-from kb.accounts.access import SignedIn
+from kb.accounts.access import SignedIn, refuse
 from kb.accounts.models import User
 from kb.errors import Invalid, Problem
 from kb.review import drafting, kinds, permissions
@@ -71,7 +70,7 @@ class Editor:
 def new(request: SignedIn, kind: str) -> HttpResponse:
     found = find_kind(kind)
     if not request.user.has_role(*found.writers):
-        raise PermissionDenied("Your roles do not let you write this kind of item.")
+        return refuse(request, "Your roles do not let you write this kind of item.")
     editor = _editor(request, found, None)
     editor.place.initial["joins"] = request.GET.getlist("agent")
     return _respond(request, editor)
@@ -85,7 +84,7 @@ def edit(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
     if obstacle is None:
         return _respond(request, _editor(request, revision.kind, revision))
     if not request.user.has_role(*revision.kind.writers):
-        raise PermissionDenied(obstacle)
+        return refuse(request, obstacle)
     messages.error(request, obstacle)
     if request.method == "POST":
         # Someone else got there first. The page keeps what was typed, so that it can be copied.

@@ -48,7 +48,7 @@ def item(request: SignedIn, kind: str, key: str) -> HttpResponse:
     )
     limit = None if "history" in request.GET else HISTORY_SHOWN
     context = _about(request, shown) | {
-        "statuses": status.of_item(newest),
+        "statuses": [status.of_revision(shown)],
         "rows": comparing.rows(shown, request.user),
         "newer": newest if newest.number > shown.number else None,
         "newer_is_indexing": _is_indexing(newest),
@@ -81,6 +81,7 @@ def revision(request: SignedIn, kind: str, key: str, number: int) -> HttpRespons
         "statuses": [status.of_revision(shown)],
         "published": published,
         "published_status": published and status.of_revision(published),
+        "starts_later": shown.valid_from and shown.valid_from > timezone.localdate(),
         "rows": rows,
         "changes": sum(row.changed for row in rows),
         "reason_form": form,

@@ -68,4 +68,5 @@
   document.addEventListener("htmx:afterSwap", warn(false));
   document.addEventListener("htmx:load", improve);
   improve();
+  document.querySelector('[aria-invalid="true"]')?.focus();
 }
