@@ -63,6 +63,10 @@ class _PostgresParser(PostgresParser):
 
 
 class _PostgresGenerator(PostgresGenerator):
+    # To sqlglot, string_agg(DISTINCT a, ',') is DISTINCT over two values, which it would rewrite.
+    MULTI_ARG_DISTINCT = True
+    TRANSFORMS = {**PostgresGenerator.TRANSFORMS, exp.Pow: lambda self, power: self.binary(power, "^")}
+
     def placeholder_sql(self, expression: exp.Placeholder) -> str:
         return f"${expression.name}" if expression.name.isdecimal() else f":{expression.name}"
 

@@ -49,7 +49,7 @@ TYPES = {
 }
 
 _OPERATORS = (
-    *(exp.Add, exp.Sub, exp.Mul, exp.Mod, exp.Pow, exp.BitwiseAnd, exp.BitwiseOr, exp.And, exp.Or),
+    *(exp.Add, exp.Sub, exp.Mul, exp.Pow, exp.BitwiseAnd, exp.BitwiseOr, exp.And, exp.Or),
     *(exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ),
     *(exp.Glob, exp.RegexpLike, exp.RegexpILike, exp.Escape, exp.Collate, exp.Filter, exp.WithinGroup),
 )
@@ -97,6 +97,7 @@ _PARTS: dict[type[exp.Expr], str] = {
     exp.In: "this expressions query",
     exp.Between: "this low high",
     exp.Div: "this expression typed safe",
+    exp.Mod: "this expression typed safe",
     exp.DPipe: "this expression safe",
     exp.Cast: "this to",
     exp.DataType: "this expressions nested",
@@ -128,11 +129,11 @@ def check(tree: exp.Expr, engine: Engine) -> exp.Query:
             if isinstance(node, exp.DML | exp.DDL):
                 raise Refused(f"{node.key.upper()} changes data. A template only reads.")
             raise Refused(f"This is not allowed in a template: {node.sql(unsupported_level=ErrorLevel.IGNORE)[:80]}")
+        _check_node(node, engine)
         for part, value in node.args.items():
             if value and part not in ALLOWED[type(node)]:
                 clause = part.rstrip("_").replace("_", " ").upper()
                 raise Refused(_REASONS.get(part, f"{clause} is not allowed in a template's {node.key.upper()}."))
-        _check_node(node, engine)
     return tree
 
 

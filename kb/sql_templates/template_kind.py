@@ -1,5 +1,7 @@
 """A SQL template as a kind of item."""
 
+from django.utils import timezone
+
 from kb.accounts.models import Role
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
@@ -11,6 +13,10 @@ from kb.sql_templates import values
 from kb.sql_templates.checking import check, explained
 from kb.sql_templates.database import database_of
 from kb.sql_templates.layer import SourceContent
+from kb.sql_templates.reading.lexicon import means_all_time
+from kb.sql_templates.reading.lookup import index_names, values_called
+from kb.sql_templates.reading.periods import find_periods
+from kb.sql_templates.reading.words import words_of
 from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
 from kb.sql_templates.template_form import TemplateForm
 
@@ -52,7 +58,20 @@ def index(revision: Revision, progress: Progress) -> None:
         if parameter.type == ParameterType.VALUE and parameter.column:
             with explained(f"parameters.{name}.column"):
                 values.scan(source, parameter.column)
+        if isinstance(parameter.default, str) and not _reads_as_one(parameter.default, parameter, source):
+            raise Invalid(f"parameters.{name}.default", f"This does not name one {parameter.type}.")
     index_phrasings(revision, template.questions)
+
+
+def _reads_as_one(default: str, parameter: Parameter, source: Revision) -> bool:
+    """A default that the reader cannot make out would stop every question that relies on it."""
+    if parameter.type == ParameterType.VALUE and parameter.column:
+        column = source.read(SourceContent).column(parameter.column)
+        names = index_names(values.known_values(source, parameter.column), column.values if column else {})
+        return len(values_called(names, default)) == 1
+    mentions = find_periods(default, timezone.localdate(), fiscal_start=1)
+    clear = bool(mentions) and all(len(mention.choices) == 1 for mention in mentions)
+    return clear or means_all_time(" ".join(word.text for word in words_of(default)))
 
 
 def recheck(revision: Revision) -> str | None:
