@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -32,8 +31,6 @@ class Commands(click.Group):
             from kb.cli.management import django_command
 
             return django_command(cmd_name)
-        if not find_spec(COMMANDS[cmd_name]):
-            return None
         command: click.Command = getattr(import_module(COMMANDS[cmd_name]), cmd_name)
         return command
 
