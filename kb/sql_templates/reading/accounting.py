@@ -14,7 +14,7 @@ from kb.sql_templates.reading.words import root, words_of
 LONGEST_PHRASE = 4  # in words
 
 _LIGHT = frozenset(map(root, lexicon.LIGHT_VERBS))
-_BEFORE_A_NOUN = (DETERMINERS - {"that", "this"}) | (PREPOSITIONS - {"to"}) | {"many", "much", "most", "which"}
+_BEFORE_A_NOUN = (DETERMINERS - {"that", "this"}) | (PREPOSITIONS - {"to"}) | {"many", "much", "most", "which", "what"}
 _OCCASION = (
     r"(?:meeting|presentation|deck|slides?|review|report|call|audit|newsletter|board|boss|manager|update|planning)"
 )

@@ -35,6 +35,8 @@ def value_from(reader: Reader, name: str, given: Preset, origin: Origin) -> Valu
         mentions = find_periods(words[0], setting.today, setting.fiscal_start)
         period = joined([mention.choices[0] for mention in mentions if len(mention.choices) == 1])
         clear = all(len(mention.choices) == 1 for mention in mentions)
+        rest = [word for word in words_of(words[0]) if not any(m.start <= word.start < m.end for m in mentions)]
+        clear = clear and all(word.text in lexicon.FILLER | lexicon.COMPARING for word in rest)
         return Value(name=name, origin=origin, words=words, period=period) if period and clear else None
     numbers = [Decimal(words[0])] if isinstance(given, int | float) else [q.value for q in find_quantities(words[0])]
     if len(numbers) != 1 or not parameter.admits(numbers[0]):

@@ -6,8 +6,7 @@ from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates.filling import Filling, Value
 from kb.sql_templates.reading.periods import spell
-from kb.sql_templates.reading.reader import reader_for
-from kb.sql_templates.reading.vocabulary import Vocabulary
+from kb.sql_templates.reading.reader import Reader, reader_for
 from kb.sql_templates.reading.wording import label, listed, plain
 
 _OPERATORS = {">": "over", ">=": "at least", "<": "under", "<=": "at most", "<>": "not", "not in": "not"}
@@ -15,7 +14,8 @@ _OPERATORS = {">": "over", ">=": "at least", "<": "under", "<=": "at most", "<>"
 
 def describe(scope: Scope, revision: Revision, filling: Filling) -> str:
     """Such as "Units by product · NSW · 1 to 30 November 2026"."""
-    vocabulary = reader_for(scope, revision).vocabulary
+    reader = reader_for(scope, revision)
+    vocabulary = reader.vocabulary
     measures = [label(output.name) for output in vocabulary.measures if output.name not in filling.dropped]
     groupings = [label(output.name) for output in vocabulary.groupings if output.name not in filling.dropped]
     if measures:
@@ -23,10 +23,11 @@ def describe(scope: Scope, revision: Revision, filling: Filling) -> str:
     else:
         title = listed([label(each.name) for each in vocabulary.shape.outputs if each.name not in filling.dropped])
     values = sorted(filling.values, key=lambda value: (value.period is not None, value.number is not None))
-    return " · ".join([title[:1].upper() + title[1:], *(_said(vocabulary, value) for value in values)])
+    return " · ".join([title[:1].upper() + title[1:], *(_said(reader, value) for value in values)])
 
 
-def _said(vocabulary: Vocabulary, value: Value) -> str:
+def _said(reader: Reader, value: Value) -> str:
+    vocabulary = reader.vocabulary
     use, template = vocabulary.shape.parameters[value.name], vocabulary.template
     kind = template.parameters[value.name].type
     alike = [each for each in template.parameters.values() if each.type == kind]
@@ -34,7 +35,7 @@ def _said(vocabulary: Vocabulary, value: Value) -> str:
     if value.period:
         return f"{label(value.name)} {spell(value.period)}" if len(alike) > 1 else spell(value.period)
     if value.number is None:
-        shared = sum(each.column == template.parameters[value.name].column for each in alike) > 1
+        shared = sum(not names.values.isdisjoint(value.texts) for names in reader.setting.names.values()) > 1
         return " ".join(filter(None, [label(value.name) if shared else "", operator, listed(value.texts)]))
     if use.in_limit:
         ordering = vocabulary.shape.ordering

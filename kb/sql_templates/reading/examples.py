@@ -21,6 +21,7 @@ class Lesson:
     cues: frozenset[str]  # the roots of its words that nothing else explains
     content: frozenset[str]  # the roots of its names and cues, but for what it counts
     literals: frozenset[str]  # the roots that it shares with the SQL's fixed conditions
+    asked: frozenset[str]  # outputs
     gives_threshold: bool
 
 
@@ -39,6 +40,7 @@ def _lesson(sheet: Sheet) -> Lesson:
         frozenset(cues),
         frozenset(cues | names),
         sheet.vocabulary.literals & {word.root for word in sheet.words if word.text not in lexicon.FILLER},
+        frozenset(sheet.asked),
         bool(sheet.thresholds),
     )
 
@@ -80,7 +82,7 @@ def apply_lessons(sheet: Sheet, lessons: Sequence[Lesson]) -> None:
     sheet.objections = standing
     for lack in list(sheet.lacks):
         teachers = [lesson for lesson in lessons if lack in lesson.lacks]
-        if any(roots & (lesson.cues if lack in ("measure", "subject") else lesson.content) for lesson in teachers):
+        if any(_is_like(sheet, roots, lesson, lack) for lesson in teachers):
             sheet.lacks.remove(lack)
             sheet.cost += 0.6
         elif lack.startswith("by ") and len(teachers) == len(lessons):
@@ -88,6 +90,13 @@ def apply_lessons(sheet: Sheet, lessons: Sequence[Lesson]) -> None:
             sheet.cost += 0.6
     if not _asks_for_fixed_condition(sheet, lessons, roots, keys):
         sheet.lacks.add("condition")
+
+
+def _is_like(sheet: Sheet, roots: set[str], lesson: Lesson, lack: str) -> bool:
+    """Whether the text says what the example says in place of the thing that both lack."""
+    if lack in ("measure", "subject"):
+        return bool(roots & lesson.cues or sheet.asked & lesson.asked)
+    return bool(roots & lesson.content)
 
 
 def _asks_for_fixed_condition(sheet: Sheet, lessons: Sequence[Lesson], roots: set[str], keys: set[Key]) -> bool:

@@ -80,7 +80,9 @@ def _is_new_question(sheet: Sheet) -> bool:
         named.meaning.outputs or named.meaning.subject for named in sheet.names
     )
     names_its_topic = names_its_topic or (sheet.says({"much", "many"}) and Role.VALUE in sheet.roles.values())
-    return not (opener or refers) and (names_its_topic and (sentence or sets or not sheet.vocabulary.ranked))
+    return not (opener or refers) and (
+        names_its_topic and (sentence or sets or not sheet.vocabulary.ranked or not sheet.lacks)
+    )
 
 
 def _in_view_of(reader: Reader, sheet: Sheet, earlier: Value, *, adding: bool) -> Value:

@@ -153,6 +153,11 @@ def _aggregates(sheet: Sheet) -> set[Named]:
         if kind == "sum":
             sheet.combined = True
             pool = [o for named in names[-1:] for o in _outputs(sheet, named)] or vocabulary.shape.outputs
+            if names and names[-1].meaning.subject and not names[-1].meaning.outputs:
+                # "Total expenses" is the sum of whatever the template adds up.
+                sheet.asked.update(
+                    m.name for m in vocabulary.measures if m.aggregates == ("sum",) and _is_called(m, kind)
+                )
             if not any(set(o.aggregates) & {"sum", "count"} or "total" in o.name.lower() for o in pool):
                 sheet.object_to([place], "total")
             elif not vocabulary.measures and (names or sheet.at(place + 1) in ("of", "value", "amount")):
@@ -240,8 +245,8 @@ def _just_one(sheet: Sheet) -> None:
         for named in sheet.names
         if _outputs(sheet, named, vocabulary.groupings) or (not vocabulary.measures and named.meaning.subject)
     ]
-    last_words = [sheet.at(named.end - 1) for named in rows]
-    plural = any(w in ("people", "children", "men", "women", "staff") or w.endswith("s") for w in last_words)
+    last_words = [sheet.at(place) for named in rows for place in named.places]
+    plural = any(w in ("people", "children", "men", "women", "staff") or _is_plural(w) for w in last_words)
     plural = plural or sheet.says({"are", "were", "list"} | lexicon.RANKING)
     singular = sheet.says({"which", "what", "who"}) and rows and not sheet.at(rows[-1].end).endswith("s")
     was = sheet.says({"is", "was", "s"}) or (rows and sheet.at(rows[0].first - 1) in ("which", "what"))
@@ -249,6 +254,10 @@ def _just_one(sheet: Sheet) -> None:
         if vocabulary.template.parameters[limits[0]].admits(Decimal(1)):
             words = sheet.quote(rows[0].places)
             sheet.values[limits[0]] = Value(name=limits[0], origin=Origin.QUESTION, words=words, number=Decimal(1))
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us"))
 
 
 def _counting(sheet: Sheet, bound: set[Named]) -> bool:
@@ -305,9 +314,14 @@ def _other_names(sheet: Sheet, bound: set[Named], counted: bool) -> None:
             listing = not cleared and not any(output.name in vocabulary.template.droppable for output in others)
             sheet.asked.update(output.name for output in [*measures, *(others if listing else [])])
         elif measures:
-            _measure(sheet, named, measures, wanted=not counted or before in ("and", "with", "much", "plus", ","))
+            _measure(sheet, named, measures, wanted=not counted or _is_listed(sheet, named, before))
         else:
             _dimension(sheet, named, others, before)
+
+
+def _is_listed(sheet: Sheet, named: Named, before: str) -> bool:
+    """Beside a count, another measure is wanted if it is listed, and not if it is the verb of "did we sell"."""
+    return before in ("and", "with", "much", "plus", ",") or sheet.at(named.end) == "and"
 
 
 def _measure(sheet: Sheet, named: Named, measures: list[Output], *, wanted: bool) -> None:

@@ -81,6 +81,7 @@ FILLER = (
 IDIOMS = (
     r"(?:and )?nothing (?:else|more)|no more than that|if (?:you can|you could|possible|you don not mind)"
     r"|(?:company|business|organi[sz]ation|firm) wide|(?:as|for) (?:a|the) whole(?: company| business)?"
+    r"|(?:(?<=did )|(?<=has )|(?<=across ))the (?:company|business|firm)"
     r"|(?:the )?(?:whole|entire) (?:company|business|organi[sz]ation|firm)|good (?:morning|afternoon|evening)"
     r"|(?:hi|hello|hey|thanks) team|(?:many )?thanks(?: a lot| in advance| so much| very much)?|right now"
     r"|at the moment|at present|on (?:file|record|the books)|in the (?:system|database)|in terms of|when you can"

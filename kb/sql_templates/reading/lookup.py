@@ -68,13 +68,20 @@ def find_values(names: Names, text: str, words: Sequence[Word]) -> Iterator[Hit]
     """Every stretch of words that is a name, overlapping ones too."""
     for first, end, key in _stretches(words, LONGEST_NAME):
         inflected = key not in names.by_key
+        if inflected and re.search(r"\dS$", words[end - 1].typed):
+            continue  # another model, where a small s would be a plural
         found = names.by_key.get(key) or next((names.by_key[k] for k in _inflections(key) if k in names.by_key), [])
         if not found:
             continue
         rest = text[words[first].start :]
         written = [(name, value) for name, value in found if rest.startswith(name.strip()) and not name.islower()]
         stretch = words[first:end]
-        if all(word.text in FILLER for word in stretch) and not _meant_as_name(text, words, first, bool(written)):
+        initials = len(stretch) > 1 and all(len(word.text) == 1 for word in stretch) and rest[1:2] == "."
+        if (
+            all(word.text in FILLER for word in stretch)
+            and not initials
+            and not _meant_as_name(text, words, first, bool(written))
+        ):
             continue
         typed = text[stretch[0].start : stretch[-1].end]
         if stretch[0].clause != stretch[-1].clause and not any(set(name) & set(",.:!?(-") for name, _ in found):

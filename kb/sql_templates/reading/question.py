@@ -82,7 +82,11 @@ def _why_unrelated(sheet: Sheet, reading: Reading) -> str | None:
         return None
     strange = sum(objection.key[0] == "word" for objection in sheet.objections)
     known = sum(role in (Role.NAME, Role.VALUE) for role in sheet.roles.values()) + _is_dated(sheet)
-    if reading.score < NEAR or strange > known + 1 or not _asks_for_figures(sheet):
+    if (
+        reading.score < (NEAR if strange > 1 or not _is_dated(sheet) else NEAR / 2)
+        or strange > known + 1
+        or not _asks_for_figures(sheet)
+    ):
         return f"It only shares some words with the template. {reading.why}"
     return None
 
@@ -112,14 +116,18 @@ def _asks_for_figures(sheet: Sheet) -> bool:
     analyses = sheet.says(lexicon.HIGH | lexicon.LOW | lexicon.SPLITTING) or any(
         output.name in sheet.asked for output in vocabulary.groupings
     )
+    if any(objection.key[0] == "write" for objection in sheet.objections):
+        return bool(sheet.values)
     if "measure" in sheet.lacks and not (counts or analyses or (_is_dated(sheet) and sheet.says(_PAST))):
         return False
     if _is_dated(sheet) or sheet.says(_PAST) or sheet.thresholds:
         return True
     timeless = not vocabulary.parameters(ParameterType.PERIOD)
-    perfect = any(sheet.phrases("(?:have|has) (?:we|been)"))
+    perfect = any(sheet.phrases(r"(?:have|has) (?:we|been)|^(?:what|how much|how many \w+) ha(?:s|ve)"))
     terse = not sheet.says(AUXILIARIES | {"s"}) and not sheet.says({"how", "what", "who", "when", "where"})
-    return perfect or (analyses and (terse or vocabulary.ranked)) or (timeless and counts) or (terse and counts)
+    if terse and (analyses or counts or (not sheet.lacks and sheet.says({"by"} | lexicon.COMBINING))):
+        return True
+    return perfect or (analyses and vocabulary.ranked) or (timeless and counts)
 
 
 def _rivals(best: _Candidate, other: _Candidate) -> bool:
