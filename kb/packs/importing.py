@@ -174,7 +174,7 @@ def _is_as_far(pending: Revision, goal: Outcome) -> bool:
 
 
 def _says(revision: Revision, entry: Entry) -> bool:
-    return revision.content == entry.content.stored()
+    return bool(revision.content == entry.content.stored())
 
 
 def _imported(revision: Revision) -> bool:

@@ -50,7 +50,7 @@ class _Reading:
 def parse(text: str, name: str) -> Parsed:
     # libyaml, because PyYAML's own scanner stops at the question mark in `[What is it?]`.
     reading = _Reading(name, LINE_BREAK.split(text), _keep_thousands(yaml.parse(text, yaml.CSafeLoader)))
-    documents = []
+    documents: list[Any] = []
     try:
         for event in reading.events:
             if isinstance(event, yaml.NodeEvent) and (data := _value(reading, event, ())) is not None:
