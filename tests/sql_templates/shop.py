@@ -1,7 +1,8 @@
 """A small database with a hidden table, a hidden column and a row filter, the same in each engine."""
 
 SCHEMA = """
-    CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, state text, units integer, day date, margin integer);
+    CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, state text, units integer, day date,
+        margin integer);
     CREATE TABLE customers (id integer PRIMARY KEY, name text, tier integer, card text);
     CREATE TABLE salaries (amount integer);
     CREATE TABLE "Price List" ("Item" text, price numeric);
