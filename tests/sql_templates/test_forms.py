@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from django.db import connections
 from django.urls import reverse
 from playwright.sync_api import expect, sync_playwright
 
@@ -27,6 +28,8 @@ def page(live_server, client, analyst, settings, monkeypatch):
         context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
         yield context.new_page()
         browser.close()
+        # Under Playwright's event loop Django opens a second connection, which would outlive the test.
+        connections.close_all()
 
 
 def press(page, name):
