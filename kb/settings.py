@@ -236,6 +236,10 @@ LOGGING = {
         "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING", "filters": [_reword]}
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django's own handlers print nothing with DEBUG off, and mail the rest.
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+    "loggers": {
+        # Django's own handlers print nothing with DEBUG off, and mail the rest.
+        "django": {"handlers": [], "level": "WARNING"},
+        # It warns of every request that waits for a thread, as the first ones always do.
+        "waitress.queue": {"level": "ERROR"},
+    },
 }
