@@ -10,6 +10,7 @@ from kb.sql_templates.reading.quantities import take_numbers
 from kb.sql_templates.reading.sheet import Named, Role, Sheet
 from kb.sql_templates.reading.vocabulary import Vocabulary
 from kb.sql_templates.reading.words import root, words_of
+from kb.sql_templates.template import ParameterType
 
 LONGEST_PHRASE = 4  # in words
 
@@ -32,6 +33,9 @@ def account(vocabulary: Vocabulary, text: str, setting: Setting) -> Sheet:
     sheet = Sheet(vocabulary, text, words_of(text))
     for places in sheet.phrases(lexicon.IDIOMS):
         sheet.claim(places, Role.HARMLESS)
+    for places in sheet.phrases("(?:names|titles) only|(?:just|only) the (?:names|titles)"):
+        sheet.claim(places, Role.HARMLESS)
+        sheet.bare = True
     take_periods_and_values(sheet, setting)
     take_numbers(sheet)
     _take_names(sheet)
@@ -100,16 +104,37 @@ def _take_the_rest(sheet: Sheet) -> None:
             sheet.object_to([place], "write")
         elif word.text in lexicon.MYSELF or _is_about_the_asker(sheet, place):
             sheet.object_to([place], "word", "i")
-        elif word.text in lexicon.ADVICE:
+        elif word.text in ("they", "he", "she") and not sheet.values.keys() & _value_parameters(sheet):
+            if not any(output.name in sheet.asked for output in sheet.vocabulary.groupings):
+                sheet.object_to([place], "pronoun")
+        elif word.text in lexicon.ADVICE or _looks_like_a_value(sheet, place):
             sheet.object_to([place], "word")
-        elif word.text in ("or", "between", "over", "under") and _joins_harmlessly(sheet, place):
-            continue
-        elif word.text in lexicon.FILLER or (word.root in _LIGHT and _is_verb(sheet, place)):
+        elif (
+            (word.text in ("or", "between", "over", "under") and _joins_harmlessly(sheet, place))
+            or word.text in lexicon.FILLER
+            or (word.root in _LIGHT and _is_verb(sheet, place))
+        ):
             continue
         elif word.root in sheet.vocabulary.described and not _is_proper(sheet, place):
             sheet.cost += 0.3
         else:
             sheet.object_to([place], "word")
+
+
+def _value_parameters(sheet: Sheet) -> set[str]:
+    return set(sheet.vocabulary.parameters(ParameterType.VALUE))
+
+
+def _looks_like_a_value(sheet: Sheet, place: int) -> bool:
+    """An everyday word may stand for a value of a column that this template lacks: the US, IT, big orders."""
+    word, before = sheet.words[place], sheet.at(place - 1)
+    if word.text in ("big", "large"):
+        return before != "how"
+    if word.text in ("us", "it", "u") and before in ("the", "in"):
+        return True
+    if word.text not in lexicon.FILLER or len(word.typed) < 2 or word.text == "ok" or sheet.text.isupper():
+        return False
+    return word.typed.isupper() or (_is_proper(sheet, place) and not sheet.text.istitle())
 
 
 def _is_proper(sheet: Sheet, place: int) -> bool:

@@ -88,6 +88,8 @@ def _is_value(sheet: Sheet, name: str, hit: Hit) -> bool:
     roots = [word.root for word in sheet.words]
     if sheet.at(hit.first).isdigit() and hit.end - hit.first == 1:
         return sheet.at(hit.first - 1) not in lexicon.HIGH | lexicon.LOW | {"over", "under", "than", "above", "below"}
+    if hit.inflected and tuple(roots[hit.first : hit.end]) in sheet.vocabulary.phrases:
+        return False
     for first in range(max(0, hit.first - 2), hit.first + 1):
         for end in range(hit.end, min(hit.end + 2, len(roots)) + 1):
             meaning = sheet.vocabulary.phrases.get(tuple(roots[first:end]), Meaning())

@@ -52,6 +52,8 @@ def dropped_by(sheet: Sheet) -> tuple[str, ...]:
     wanted = (sheet.asked & columns) - sheet.unwanted
     if not vocabulary.measures and not sheet.says({"just", "only"}):
         wanted = set()
+    elif not wanted and sheet.bare and sheet.asked & groupings:
+        wanted = sheet.asked
     dropped = [
         name
         for name in vocabulary.template.droppable

@@ -82,10 +82,9 @@ def apply_lessons(sheet: Sheet, lessons: Sequence[Lesson]) -> None:
     sheet.objections = standing
     for lack in list(sheet.lacks):
         teachers = [lesson for lesson in lessons if lack in lesson.lacks]
-        if any(_is_like(sheet, roots, lesson, lack) for lesson in teachers):
-            sheet.lacks.remove(lack)
-            sheet.cost += 0.6
-        elif lack.startswith("by ") and len(teachers) == len(lessons):
+        if any(_is_like(sheet, roots, lesson, lack) for lesson in teachers) or (
+            lack.startswith("by ") and len(teachers) == len(lessons)
+        ):
             sheet.lacks.remove(lack)
             sheet.cost += 0.6
     if not _asks_for_fixed_condition(sheet, lessons, roots, keys):

@@ -50,7 +50,8 @@ def _excuse(sheet: Sheet, earlier: dict[str, Value]) -> None:
     sheet.objections = [
         objection
         for objection in sheet.objections
-        if not (objection.key[0] == "comparison" and objection.key[1].endswith(" "))
+        if objection.key[0] != "pronoun"
+        and not (objection.key[0] == "comparison" and objection.key[1].endswith(" "))
         and not all(sheet.at(place) in _ADDING | {"further", "rather"} for place in objection.places)
     ]
     for name in sheet.pointed & earlier.keys():

@@ -86,13 +86,15 @@ IDIOMS = (
     r"|(?:hi|hello|hey|thanks) team|(?:many )?thanks(?: a lot| in advance| so much| very much)?|right now"
     r"|at the moment|at present|on (?:file|record|the books)|in the (?:system|database)|in terms of|when you can"
     r"|(?:as|in) (?:a )?(?:single|one) (?:number|figure)|(?:a single|one) (?:number|figure)|asap|the numbers(?! of)"
-    r"|may i (?:see|have|get|know)|(?:never mind|no wait|i meant?|make (?:that|it))|^no(?= )(?! need)"
+    r"|(?:different|new|another|unrelated) (?:topic|subject|question)|(?:one|a) (?:line|row)(?= per| for each| each)"
+    r"|on (?:its|their) own (?:line|row)s?|may i (?:see|have|get|know)"
+    r"|(?:never mind|no wait|i meant?|make (?:that|it))|^no(?= )(?! need)"
 )
 ALL_TIME = r"(?:of |for |over )?all time|ever|to date|so far|lifetime|since (?:the beginning|we started|inception)"
 # Ways to ask that a column or a breakdown be left out; the name follows.
 LEAVING_OUT = (
-    r"(?:leave|leaving) (?:out|off)|without|drop|skip|omit|hide|remove|no need (?:to|for)|(?:don|do) not(?: need| want)?"
-    r"|not|no"
+    r"(?:leave|leaving) (?:out|off)|without|drop|skip|omit|hide|remove|no need (?:to|for)"
+    r"|(?:don|do) not(?: need| want)?|not|no"
 )
 # What stands before and after a number, for each operator.
 COMPARISONS = {

@@ -55,6 +55,7 @@ class Sheet:
     asked: set[str] = field(default_factory=set)  # outputs
     unwanted: set[str] = field(default_factory=set)  # outputs
     combined: bool = False
+    bare: bool = False  # "names only": the rows without their figures
     yearless: bool = False
     cost: float = 0  # how loosely the words fit
 

@@ -57,7 +57,8 @@ def value(column, optional=True):
 TEMPLATES = {
     "takings": {
         "questions": ["What was revenue at Harbour last month?", "How many visits did we have by species in 2025?"],
-        "sql": f"""SELECT clinic, species, strftime('%Y-%m', visited_on) AS month, COUNT(*) AS visits, SUM(fee) AS revenue
+        "sql": f"""SELECT clinic, species, strftime('%Y-%m', visited_on) AS month,
+            COUNT(*) AS visits, SUM(fee) AS revenue
             FROM visits WHERE clinic IN (:clinic) AND species IN (:species) AND {WHEN}
             GROUP BY clinic, species, strftime('%Y-%m', visited_on)""",
         "parameters": {

@@ -63,6 +63,9 @@ NOT_HONOURED = {
     "How many visits were over $100?": "many visits",
     "How many packs of VX-400 are in stock?": "VX-400",
     "How many packs of Meloxicam were in stock last month?": "last month",
+    "What was revenue in the US last month?": "US",
+    "How much revenue did they make last month?": "they",
+    "How many big visits did we have in 2025?": "big",
     "Delete the visits over $100": "Delete",
 }
 NEEDS = {
