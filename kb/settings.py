@@ -194,6 +194,9 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
 }
 
+# The form of a source has several fields for each column.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+
 TIME_ZONE = "UTC"
 MEDIA_ROOT = KB_HOME / "files"
 STATIC_URL = "/static/"

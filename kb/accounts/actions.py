@@ -1,6 +1,7 @@
 """Every change to a user, a token or a sign-in link."""
 
 import hashlib
+import json
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
@@ -9,9 +10,10 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from kb.accounts.models import Group, Link, Role, Token, User
-from kb.audit.chain import lock, record
+from kb.audit.chain import Detail, lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
 
@@ -40,7 +42,7 @@ def add_user(
     user = User(username=User.normalize_username(username))
     user.set_password(password)
     _describe(user, full_name, roles, groups, attributes or {})
-    record(Happening.USER_ADDED, actor=actor, subject=user, roles=user.roles, groups=_group_ids(user))
+    record(Happening.USER_ADDED, actor=actor, subject=user, **_access(user))
     return user
 
 
@@ -54,7 +56,7 @@ def change_user(
     if user == actor and Role.ADMIN not in roles:
         raise Invalid("roles", "You cannot take away your own admin role. Ask another admin.")
     _describe(user, full_name, roles, groups, attributes)
-    record(Happening.USER_CHANGED, actor=actor, subject=user, roles=user.roles, groups=_group_ids(user))
+    record(Happening.USER_CHANGED, actor=actor, subject=user, **_access(user))
     return user
 
 
@@ -185,8 +187,15 @@ def _end_links(user: User) -> None:
     user.links.filter(ended_at=None).update(ended_at=timezone.now())
 
 
-def _group_ids(user: User) -> list[int]:
-    return list(user.groups.values_list("pk", flat=True))
+def _access(user: User) -> dict[str, Detail]:
+    """What the log keeps of a user's permissions. The hash shows when attributes changed, not what they say."""
+    attributes = salted_hmac(f"kb.accounts.{user.pk}", json.dumps(user.attributes, sort_keys=True), algorithm="sha256")
+    return {
+        "roles": user.roles,
+        "groups": list(user.groups.values_list("pk", flat=True)),
+        "clearance": user.clearance,
+        "attributes_hash": attributes.hexdigest(),
+    }
 
 
 def _describe(user: User, full_name: str, roles: Iterable[str], groups: Iterable[str], attributes: Attributes) -> None:

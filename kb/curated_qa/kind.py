@@ -62,7 +62,7 @@ class QAForm(ItemForm):
         return content | {"evidence": evidence or None}
 
 
-def validate(content: QAContent) -> None:
+def validate(key: str, content: QAContent) -> None:
     if content.evidence:
         document = Revision.objects.upcoming(kinds.DOCUMENT, content.evidence.document)
         if document is None:
@@ -89,7 +89,7 @@ def index(revision: Revision, progress: Progress) -> None:
     index_phrasings(revision, content.questions)
     if content.evidence:
         document = Revision.objects.upcoming(kinds.DOCUMENT, content.evidence.document)
-        place = document and locate(document, content.evidence.quote)
+        place = locate(document, content.evidence.quote) if document else None
         if document is None or place is None:
             raise Invalid("evidence.quote", "These words are not in the document.")
         Dependency.objects.create(

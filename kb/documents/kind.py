@@ -17,16 +17,14 @@ from kb.documents.texts import parse_stored
 from kb.errors import Invalid
 from kb.review import kinds
 from kb.review.kinds import Fact, Kind
-from kb.review.models import Item, Revision
+from kb.review.models import Revision
 
 PASSAGES_A_PAGE = 50
 
 
-def validate(content: DocumentContent) -> None:
+def validate(key: str, content: DocumentContent) -> None:
     with open_file(content.file) as file:
         format_of(content.file).check(read_bytes(file))
-    if content.supersedes and not Item.objects.filter(kind=kinds.DOCUMENT, key=content.supersedes).exists():
-        raise Invalid("supersedes", f"There is no document {content.supersedes!r}.")
 
 
 def render(content: DocumentContent) -> list[Fact]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import huggingface_hub
 import numpy as np
 import onnxruntime
 import torch
@@ -73,16 +74,30 @@ def export(setting: str, name: str, folder: Path) -> None:
     partial.rename(folder)
 
 
+def _offline(name: str) -> bool:
+    """Whether to use the files on this machine. Asked once here, since the loaders would retry for a minute."""
+    if Path(name).is_dir():
+        return True
+    try:
+        huggingface_hub.model_info(name, timeout=20)
+    except Exception:
+        if not isinstance(huggingface_hub.try_to_load_from_cache(name, "config.json"), str):
+            raise
+        return True
+    return False
+
+
 def _open(setting: str, name: str) -> tuple[Any, Any, int, Callable[[dict[str, Any]], Any]]:
+    offline = _offline(name)
     if setting == "KB_EMBEDDER":
-        embedder = SentenceTransformer(name, device="cpu")
+        embedder = SentenceTransformer(name, device="cpu", local_files_only=offline)
         return embedder, embedder.tokenizer, embedder.max_seq_length, lambda x: embedder(x)["sentence_embedding"]
     if setting == "KB_READER":
         # sentence-transformers has no class for extractive readers.
-        reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name, local_files_only=offline)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
         return reader, tokenizer, tokenizer.model_max_length, lambda x: torch.stack(reader(**x)[:2], dim=-1)
-    encoder = CrossEncoder(name, device="cpu")
+    encoder = CrossEncoder(name, device="cpu", local_files_only=offline)
     return encoder.model, encoder.tokenizer, encoder.tokenizer.model_max_length, lambda x: encoder.model(**x).logits
 
 

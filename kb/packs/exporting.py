@@ -83,7 +83,7 @@ def _refuse_same_url(sources: list[dict[str, Any]]) -> None:
 
 
 def _add_superseded(revisions: list[Revision]) -> list[str]:
-    """A pack cannot name a document that does not exist, and without the name the old one could be searched again."""
+    """The chain of older documents travels too, so that each link of it holds wherever the pack goes."""
     warnings = []
     documents = {revision.item.key: revision for revision in revisions if revision.item.kind == kinds.DOCUMENT}
     waiting = list(documents.values())
@@ -94,7 +94,7 @@ def _add_superseded(revisions: list[Revision]) -> list[str]:
             continue
         older = Revision.objects.of(kinds.DOCUMENT, key).last_published().first()
         if older is None:
-            raise Problem(f"{newer.item} supersedes {key!r}, which was never published. Publish it or drop the link.")
+            continue
         if older.item.live() is None:
             warnings.append(
                 f"{older.item} is retired. It is in the pack, outside the bundle, because it is superseded."

@@ -1,12 +1,13 @@
 """Loads a pack through the review actions, all or nothing."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from kb.accounts.models import Group, User
+from kb.documents.content import DocumentContent
 from kb.errors import Forbidden, Problem
 from kb.jobs.queue import no_progress
 from kb.packs.copies import all_or_nothing
@@ -70,6 +71,7 @@ def import_pack(
         Group.objects.bulk_create([Group(name=name) for name in names], ignore_conflicts=True)
         warnings = [
             *pack.warnings,
+            *_superseding_nothing(entries),
             *(f"{entry.name} has new credentials, which are in use at once." for entry in entries if entry.new_account),
             *(
                 f"{entry.name} was retired, and stays so. --overwrite brings it back."
@@ -95,7 +97,7 @@ def _draft_all(order: _Order, entries: list[Entry]) -> list[Outcome]:
             if outcome == Outcome.DRAFTED:
                 changed_kinds.add(entry.kind)
             elif outcome == Outcome.UNCHANGED and changed_kinds - {entry.kind}:
-                kinds.named(entry.kind).validate(entry.content)
+                kinds.named(entry.kind).validate(entry.key, entry.content)
         outcomes.append(outcome)
     return outcomes
 
@@ -197,6 +199,14 @@ def _other_agents(slug: str) -> dict[int, str]:
     agents = Revision.objects.of(kinds.AGENT).exclude(item__key=slug).select_related("item")
     in_use = [*agents.filter(state__in=OPEN), *agents.live()]
     return {item: agent.item.key for agent in in_use for item in items_reached(agent.read(AgentSettings))}
+
+
+def _superseding_nothing(entries: list[Entry]) -> Iterator[str]:
+    """No error, since the older document may never have been loaded here. But it may be a misspelt key."""
+    for entry in entries:
+        older = entry.content.supersedes if isinstance(entry.content, DocumentContent) else None
+        if older and not Item.objects.filter(kind=kinds.DOCUMENT, key=older).exists():
+            yield f"{entry.name} supersedes {older!r}, but there is no such document here. Check the spelling."
 
 
 def _suspended() -> list[Publication]:

@@ -54,7 +54,7 @@ def with_fragment(previous: str, fragment: str, prefixes: Set[str]) -> tuple[str
     if slots:
         vectors = embed([core, *(previous[start:end] for start, end in slots)])
         ranked = np.argsort(-(vectors[1:] @ vectors[0]))[: MOST_READINGS - 1]
-        readings = [_put(previous, *slots[i], core) for i in ranked]
+        readings = [_put(previous, start, end, core) for start, end in (slots[int(i)] for i in ranked)]
     if subject := _subject(previous, old):
         readings.append(f"{fragment} for the {subject}")
     return (*readings, f"{previous.rstrip('?. ')} {fragment}")

@@ -69,7 +69,7 @@ class WorkflowForm(ItemForm):
         return parameters
 
 
-def validate(content: WorkflowContent) -> None:
+def validate(key: str, content: WorkflowContent) -> None:
     for i, step in enumerate(content.steps):
         revision = Revision.objects.upcoming(step.kind, step.key)
         if problem := _problem(step, revision, absent="does not exist"):

@@ -62,7 +62,7 @@ def _bundled_kinds() -> list[Kind[Any]]:
     return [kind for kind in kinds.every() if kind.name != kinds.AGENT]
 
 
-def validate(settings: AgentSettings) -> None:
+def validate(key: str, settings: AgentSettings) -> None:
     for kind, keys in settings.bundle.items():
         known = Item.objects.filter(kind=kind, key__in=keys).exclude(kind=kinds.AGENT).values_list("key", flat=True)
         if missing := set(keys) - set(known):

@@ -82,6 +82,8 @@ def _invalid(error: ValidationError) -> Invalid:
     first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     message = {
         "extra_forbidden": "There is no such field.",
+        "date_from_datetime_parsing": "Write a real date, as YYYY-MM-DD.",
+        "date_from_datetime_inexact": "Write a real date, as YYYY-MM-DD.",
         "missing": "This field is required.",
         "model_type": "This should be a set of named fields.",
         "string_type": "This should be text. In YAML, put quotes around it.",

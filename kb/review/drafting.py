@@ -65,7 +65,7 @@ def submit(revision: Revision, *, actor: User, seen_hash: str, inline: bool = Fa
     """Freezes a draft and has it indexed: at once if that is quick or `inline` is set, else by the worker."""
     revision = locked(revision, seen_hash)
     require(Action.SUBMIT, revision, actor)
-    revision.kind.validate(revision.read(revision.kind.schema))
+    revision.kind.validate(revision.item.key, revision.read(revision.kind.schema))
     return freeze(revision, actor, inline=inline)
 
 
@@ -140,7 +140,7 @@ def _write(revision: Revision, content: Content, joins: Iterable[str], actor: Us
     kind = revision.kind
     if not isinstance(content, kind.schema):
         raise TypeError(f"A {kind.label} takes {kind.schema.__name__}.")
-    kind.validate(content)
+    kind.validate(revision.item.key, content)
     joins = set(joins)
     agents = Revision.objects.of(kinds.AGENT).live().visible_to(actor).filter(item__key__in=joins)
     if joins and (kind.name == kinds.AGENT or agents.count() != len(joins)):

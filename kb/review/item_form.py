@@ -23,12 +23,15 @@ class ItemForm(forms.Form):
     def __init__(
         self,
         data: Mapping[str, Any] | None = None,
-        files: MultiValueDict[str, UploadedFile] | None = None,
+        files: "MultiValueDict[str, UploadedFile[Any]] | None" = None,
         *,
         actor: User,
         before: Mapping[str, Any] | None = None,
+        key: str = "",
     ) -> None:
+        """`before` and `key` are those of the item that is being changed. A new one has neither."""
         self.actor = actor
+        self.key = key
         self.before = dict(before or {})
         super().__init__(data, files, initial=self.initial_from(self.before))
         if isinstance(groups := self.fields.get("groups"), GroupsField):

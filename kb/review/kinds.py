@@ -39,8 +39,8 @@ class Kind(Generic[C]):
     writers: tuple[Role, ...]
     schema: type[C]
     form: type["ItemForm"]
-    # Checks what the schema cannot, against the latest revisions of other items, drafts included. Raises Invalid.
-    validate: Callable[[C], None]
+    # Given the key and content, checks what the schema cannot, against other items, drafts included. Raises Invalid.
+    validate: Callable[[str, C], None]
     # Everything in the content, since a reviewer approves only what they were shown.
     render: Callable[[C], list[Fact]]
     # Builds the revision's search rows and dependencies, in a transaction, once it is frozen.

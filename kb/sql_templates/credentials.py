@@ -47,10 +47,6 @@ def account_for(key: str, location: str) -> Account | None:
         return None
 
 
-def keys_at(location: str) -> list[str]:
-    return list(Credentials.objects.filter(location=location).order_by("-set_at").values_list("source_key", flat=True))
-
-
 def _cipher(key: str, location: str) -> Fernet:
     # Each row has a key of its own, so that one edited to point elsewhere does not decrypt.
     purpose = json.dumps(["source credentials", key, location]).encode()

@@ -118,13 +118,9 @@ class SourceForm(ItemForm):
         return catalog
 
     def _key(self) -> str:
-        """The console owns the key. It posts that of a new source, and passes only the content of an existing one."""
-        if self.before:
-            same = Revision.objects.of(kinds.SOURCE).visible_to(self.actor).filter(content=self.before)
-            keys = set(same.values_list("item__key", flat=True))
-            if len(keys) != 1:
-                raise Invalid("location", "Another source says exactly the same, so its account cannot be told apart.")
-            return keys.pop()
+        """The account is stored under it, so a new source needs one before it can connect."""
+        if self.key:
+            return self.key
         key: str = self.data.get("key", "").strip()
         if not KEY.fullmatch(key) or Revision.objects.of(kinds.SOURCE, key).exists():
             raise Invalid("location", "First give this source a short name, below, that no other source has.")

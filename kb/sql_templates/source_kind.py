@@ -10,24 +10,15 @@ from kb.jobs.queue import Progress
 from kb.review import kinds
 from kb.review.kinds import Fact, Kind
 from kb.review.models import Revision
-from kb.sql_templates import credentials
 from kb.sql_templates.database import Database, database_for, database_of
 from kb.sql_templates.dialects import layer_key
 from kb.sql_templates.failures import Failure
-from kb.sql_templates.layer import Column, Engine, SourceContent, Table
+from kb.sql_templates.layer import Column, SourceContent, Table
 from kb.sql_templates.source_form import SourceForm
 
 
-def validate(source: SourceContent) -> None:
-    """Content has no key, so any account at its location will do here. `index` checks again with the source's own."""
-    keys = credentials.keys_at(source.location) if source.engine == Engine.POSTGRESQL else []
-    refusals = []
-    for database in [database_for(key, source) for key in keys] or [Database(source)]:
-        try:
-            return _check_against(database)
-        except Invalid as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
+def validate(key: str, source: SourceContent) -> None:
+    _check_against(database_for(key, source))
 
 
 def _check_against(database: Database) -> None:

@@ -21,7 +21,7 @@ from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
 from kb.sql_templates.template_form import TemplateForm
 
 
-def validate(template: TemplateContent) -> None:
+def validate(key: str, template: TemplateContent) -> None:
     database = database_of(_upcoming_source(template))
     check(template, database.layer, database)
 

@@ -3,6 +3,7 @@ import json
 import pytest
 from django.db import IntegrityError, connection, transaction
 
+from kb.accounts.actions import change_user
 from kb.audit.chain import verify
 from kb.audit.models import Event
 from kb.errors import Problem
@@ -37,3 +38,13 @@ def test_events_hold_no_words_or_names(agent, person):
     publish("qa", "jam", questions=["Is there rhubarb?"], answer="Only gooseberry.")
     logged = json.dumps(list(Event.objects.values()), default=str).lower()
     assert not [word for word in ("marmalade", "preserves", "jam", "rhubarb", "gooseberry") if word in logged]
+
+
+def test_change_of_attributes_or_clearance_shows_in_the_log(asker, admin):
+    same = {"actor": admin, "full_name": "", "roles": [], "groups": ["sales"]}
+    change_user(asker, attributes=asker.attributes, **same)
+    change_user(asker, attributes={"clearance": ["restricted"]}, **same)
+    events = Event.objects.filter(subject_type="accounts.user", subject_id=asker.pk).order_by("number")
+    added, unchanged, changed = (event.details for event in events)
+    assert added == unchanged
+    assert (changed["clearance"], changed["attributes_hash"] == added["attributes_hash"]) == (3, False)

@@ -43,13 +43,11 @@ def test_bad_details_are_refused(author, typed):
         resubmit(stored(CARE), author, metadata=typed)
 
 
-def test_draft_needs_a_file_that_opens_and_a_known_document_to_supersede(operator):
+def test_draft_needs_a_file_that_opens(operator):
     with pytest.raises(Invalid, match="file: The file is damaged"):
         draft(kinds.DOCUMENT, "a", **stored("Not a PDF", "a.pdf"))
     with pytest.raises(Invalid, match="file: The stored file is missing"):
         draft(kinds.DOCUMENT, "a", file="0" * 64 + ".md", filename="a.md")
-    with pytest.raises(Invalid, match="supersedes: There is no document 'gone'"):
-        draft(kinds.DOCUMENT, "a", **stored(CARE), supersedes="gone")
 
 
 def test_documents_cannot_supersede_each_other_in_a_ring(operator):

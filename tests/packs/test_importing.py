@@ -161,3 +161,8 @@ def test_an_interrupted_import_leaves_nothing(load, data_folder):
 def test_only_the_operator_imports(admin, write_pack):
     with pytest.raises(Forbidden):
         import_pack(write_pack(), actor=admin)
+
+
+def test_superseding_a_document_that_is_not_here_is_a_warning(load):
+    imported = load(PACK.replace("supersedes: old", "supersedes: older"), publish=True)
+    assert [warning for warning in imported.warnings if "supersedes 'older', but there is no such" in warning]

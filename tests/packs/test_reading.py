@@ -33,7 +33,6 @@ from tests.packs.sample import PACK, changed, files_in, one_answer, published
         ("///erp.sqlite", "///docs/old.md", "sources item 'erp', field url: .* not a SQLite database"),
         ("sqlite:///erp.sqlite", "${PACK_TEST_UNSET}", "field url: The environment variable PACK_TEST_UNSET"),
         ("url: sqlite:///erp.sqlite", "location: other.sqlite", "field location: There is no such field"),
-        ("supersedes: old", "supersedes: older", "item 'datasheet', field supersedes: There is no document 'older'"),
         ("file: docs/old.md", "file: docs/old.md, supersedes: datasheet", "field supersedes: .* supersede itself"),
         ("document: datasheet", "document: sheet", "qa item 'warranty', field evidence.document:"),
         ("6,000 boils", "7,000 boils", "line 7, qa item 'warranty', field evidence.quote: These words are not in"),

@@ -94,7 +94,8 @@ def edit(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
 
 def _editor(request: SignedIn, kind: kinds.Kind[Any], revision: Revision | None) -> Editor:
     data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = kind.form(data, files, actor=request.user, before=revision.content if revision else None)
+    before, key = (revision.content, revision.item.key) if revision else (None, "")
+    form = kind.form(data, files, actor=request.user, before=before, key=key)
     return Editor(kind, revision, form, PlaceForm(data, actor=request.user, kind=kind.name, revision=revision))
 
 
