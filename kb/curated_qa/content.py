@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from kb.review.content import Content, Groups, Key, Listing, Phrasings, Strict, Verbatim
+from kb.review.content import Content, Groups, Key, Listing, NotQuestions, Phrasings, Strict, Verbatim
 
 LONGEST_ANSWER = 20_000
 
@@ -25,6 +25,7 @@ class Evidence(Strict):
 
 class QAContent(Content):
     questions: Phrasings
+    not_questions: NotQuestions = []
     answer: Annotated[Verbatim, Field(max_length=LONGEST_ANSWER)]
     valid_from: date | None = None
     valid_until: date | None = None

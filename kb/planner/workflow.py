@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kb.review.content import Content, Groups, Key, Listing, Phrasings, Strict
+from kb.review.content import Content, Groups, Key, Listing, NotQuestions, Phrasings, Strict
 
 MOST_WORKFLOW_STEPS = 20
 
@@ -17,6 +17,7 @@ class WorkflowStep(Strict):
 
 class WorkflowContent(Content):
     questions: Phrasings
+    not_questions: NotQuestions = []
     steps: Annotated[list[WorkflowStep], Field(min_length=1, max_length=MOST_WORKFLOW_STEPS)]
     groups: Groups = []
 

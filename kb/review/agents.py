@@ -30,6 +30,20 @@ class Mode(StrEnum):
         }[self]
 
 
+class Strictness(StrEnum):
+    STRICT = "strict"
+    BALANCED = "balanced"
+    LENIENT = "lenient"
+
+    @property
+    def label(self) -> str:
+        return {
+            Strictness.STRICT: "Strict: answers less, and asks “did you mean” more",
+            Strictness.BALANCED: "Balanced",
+            Strictness.LENIENT: "Lenient: answers more, and is wrong more often",
+        }[self]
+
+
 def _known_zone(name: str) -> str:
     if name not in time_zones():
         raise ValueError(f"{name!r} is not a time zone. Use a name such as Australia/Sydney or UTC.")
@@ -44,6 +58,8 @@ class AgentSettings(Content):
     name: Line
     description: str = ""
     mode: Mode = Mode.VERIFIED_ONLY
+    strictness: Strictness = Strictness.BALANCED
+    glossary: dict[str, list[str]] = {}  # term -> its other names
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
     groups: Groups = []

@@ -1,12 +1,22 @@
 """What a revision says: a validated, frozen value for each kind of item."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+)
 
 from kb.errors import Invalid
 
@@ -14,6 +24,7 @@ M = TypeVar("M", bound=BaseModel)
 
 KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+MOST_NOT_QUESTIONS = 200
 
 
 def check_key(key: str) -> str:
@@ -34,6 +45,38 @@ Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000),
 GroupName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Groups = Annotated[list[GroupName], BeforeValidator(lambda groups: [] if groups is None else groups)]
 Phrasings = Annotated[list[Line], Field(min_length=1, max_length=500)]
+
+
+def _letters(text: str) -> str:
+    """The text without its case, punctuation and spaces, except what stands in a number, as in 1.5."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(
+        each
+        for i, each in enumerate(folded)
+        if unicodedata.category(each)[0] not in "PZC" or (each in ".:/" and _between_digits(folded, i))
+    )
+
+
+def _between_digits(text: str, i: int) -> bool:
+    return text[i - 1 : i].isdigit() and text[i + 1 : i + 2].isdigit()
+
+
+def _unlike_the_questions(examples: list[str], info: ValidationInfo) -> list[str]:
+    if len(examples) > MOST_NOT_QUESTIONS:
+        raise ValueError(f"An item can have up to {MOST_NOT_QUESTIONS} of these.")
+    own = {_letters(question) for question in info.data.get("questions", [])} if examples else set()
+    for example in examples:
+        if _letters(example) in own:
+            raise ValueError(f"“{example}” is also one of the item's own questions. Remove it from one of the lists.")
+    return examples
+
+
+# Questions that look like an item's but must not get its answer. Declare it after `questions`.
+NotQuestions = Annotated[
+    list[Line],
+    BeforeValidator(lambda examples: [] if examples is None else examples),
+    AfterValidator(_unlike_the_questions),
+]
 
 
 @dataclass(frozen=True)

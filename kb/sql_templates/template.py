@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from kb.review.content import Content, Groups, Key, Line, Listing, Phrasings, Strict, Verbatim
+from kb.review.content import Content, Groups, Key, Line, Listing, NotQuestions, Phrasings, Strict, Verbatim
 from kb.sql_templates.layer import Description, Name, as_text
 
 LONGEST_SQL = 20_000
@@ -100,6 +100,7 @@ def _parameter_name(name: str) -> str:
 class TemplateContent(Content):
     source: Key
     questions: Phrasings
+    not_questions: NotQuestions = []
     description: Description = ""
     sql: Annotated[Verbatim, StringConstraints(max_length=LONGEST_SQL)]
     parameters: Annotated[
