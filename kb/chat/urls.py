@@ -1,11 +1,14 @@
 from django.urls import path
 
-from kb.chat import views
+from kb.chat import browsing, views
 
 app_name = "chat"
 urlpatterns = [
     path("", views.home, name="home"),
     path("agents/<str:slug>/", views.chat, name="agent"),
+    path("agents/<str:slug>/suggestions/", browsing.suggest, name="suggest"),
+    path("agents/<str:slug>/answers/", browsing.answers, name="answers"),
+    path("agents/<str:slug>/answers/<str:key>/source/", browsing.source, name="source"),
     path("agents/<str:slug>/conversations/", views.conversations, name="conversations"),
     path("agents/<str:slug>/conversations/<uuid:conversation_id>/", views.chat, name="conversation"),
     path("agents/<str:slug>/traces/<uuid:turn_id>/", views.trace, name="trace"),

@@ -7,19 +7,24 @@ from django import forms
 from django.utils.dateformat import format as format_date
 
 from kb.accounts.models import Role
-from kb.curated_qa.content import LONGEST_ANSWER, QAContent
+from kb.curated_qa.content import LONGEST_ANSWER, Evidence, QAContent
 from kb.documents.evidence import locate
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.matching.index import index_phrasings
 from kb.review import kinds
-from kb.review.item_form import DayField, GroupsField, ItemForm, LinesField
-from kb.review.kinds import Fact, Kind
+from kb.review.item_form import DayField, GroupsField, ItemForm, LinesField, NotQuestionsField
+from kb.review.kinds import NOT_QUESTIONS, Fact, Kind, Reference
 from kb.review.models import Dependency, Revision
+from kb.review.references import hidden_from
+
+# Stands in a form for evidence that its editor may not read. No key looks like it.
+KEPT = "*"
 
 
 class QAForm(ItemForm):
     questions = LinesField(help_text="One way of asking to a line. Askers are shown the first.")
+    not_questions = NotQuestionsField()
     answer = forms.CharField(
         widget=forms.Textarea({"rows": 6}),
         strip=False,
@@ -42,8 +47,11 @@ class QAForm(ItemForm):
         super().__init__(*arguments, **options)
         documents = Revision.objects.of(kinds.DOCUMENT).visible_to(self.actor).order_by("item_id", "-number")
         titles = dict(documents.distinct("item_id").values_list("item__key", "title"))
-        if current := self.initial.get("evidence_document"):
-            titles.setdefault(current, "A document that you may not read")
+        if (evidence := self.before.get("evidence")) and hidden_from(
+            self.actor, [_reference(Evidence.parse(evidence))]
+        ):
+            titles[KEPT] = "A document that you may not read"
+            self.initial = {**self.initial, "evidence_document": KEPT, "evidence_quote": ""}
         field = self.fields["evidence_document"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [("", "None"), *sorted(titles.items(), key=lambda pair: pair[1])]
@@ -59,7 +67,22 @@ class QAForm(ItemForm):
         evidence = {
             name: content.pop(f"evidence_{name}") for name in ("document", "quote") if f"evidence_{name}" in content
         }
+        if evidence.get("document") == KEPT:
+            if "quote" in evidence:
+                raise Invalid("evidence.quote", "You may not read this document. Leave this empty, or choose another.")
+            evidence = self.before["evidence"]
         return content | {"evidence": evidence or None}
+
+    def show(self, error: Invalid) -> None:
+        super().show(Invalid("evidence.document", error.message) if error.field == "evidence" else error)
+
+
+def references(content: QAContent) -> list[Reference]:
+    return [_reference(content.evidence)] if content.evidence else []
+
+
+def _reference(evidence: Evidence) -> Reference:
+    return Reference(kinds.DOCUMENT, evidence.document, evidence.quote, "evidence")
 
 
 def validate(key: str, content: QAContent) -> None:
@@ -72,14 +95,16 @@ def validate(key: str, content: QAContent) -> None:
 
 
 def render(content: QAContent) -> list[Fact]:
+    cited = _reference(content.evidence) if content.evidence else None
     return [
         Fact("Questions", "\n".join(content.questions)),
+        Fact("Not this question", "\n".join(content.not_questions)),
         Fact("Answer", content.answer),
         Fact("First day", _day(content.valid_from)),
         Fact("Last day", _day(content.valid_until)),
         Fact("Only for these groups", ", ".join(content.groups)),
-        Fact("Source document", content.evidence.document if content.evidence else ""),
-        Fact("Supporting words", content.evidence.quote if content.evidence else ""),
+        Fact("Source document", cited.key if cited else "", reveals=cited),
+        Fact("Supporting words", cited.detail if cited else "", reveals=cited),
         Fact("Link", content.link or ""),
     ]
 
@@ -129,4 +154,6 @@ KIND = Kind(
     render=render,
     index=index,
     recheck=recheck,
+    references=references,
+    lesson=NOT_QUESTIONS,
 )

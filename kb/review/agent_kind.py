@@ -9,9 +9,10 @@ from kb.accounts.models import Role
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.review import kinds
-from kb.review.agents import AgentSettings, Mode, time_zones
-from kb.review.item_form import GroupsField, ItemForm
-from kb.review.kinds import Fact, Kind
+from kb.review.agents import AgentSettings, Mode, Strictness, time_zones
+from kb.review.glossary import write_glossary
+from kb.review.item_form import GlossaryField, GroupsField, ItemForm
+from kb.review.kinds import Fact, Kind, Lesson
 from kb.review.models import Bundle, Item, Revision
 
 
@@ -19,6 +20,13 @@ class AgentForm(ItemForm):
     name = forms.CharField(max_length=100)
     description = forms.CharField(required=False, help_text="Askers see this: say what the agent is for.")
     mode = forms.ChoiceField(choices=[(mode.value, mode.promise) for mode in Mode])
+    strictness = forms.ChoiceField(
+        choices=[(each.value, each.label) for each in Strictness],
+        initial=Strictness.BALANCED.value,
+        required=False,
+        help_text="How sure it must be that a question is an approved one before it answers.",
+    )
+    glossary = GlossaryField()
     timezone = forms.ChoiceField(
         label="Time zone",
         choices=lambda: [(zone, zone) for zone in sorted(time_zones())],
@@ -75,6 +83,8 @@ def render(settings: AgentSettings) -> list[Fact]:
         Fact("Name", settings.name),
         Fact("Description", settings.description),
         Fact("Mode", settings.mode.promise),
+        Fact("Strictness", settings.strictness.label),
+        Fact("Glossary", write_glossary(settings.glossary)),
         Fact("Time zone", settings.timezone),
         Fact("Fiscal year starts", calendar.month_name[month] if month else ""),
         Fact("Only for these groups", ", ".join(settings.groups)),
@@ -103,4 +113,5 @@ KIND = Kind(
     index=index,
     # A bundle may name an item that is not published: it is simply not served.
     recheck=lambda revision: None,
+    lesson=Lesson("glossary", "Change the glossary", (Role.AUTHOR, Role.REVIEWER)),
 )

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 from kb.accounts.models import User
 from kb.review import kinds
 from kb.review.content import Content, Groups, Key, Line, Listing
+from kb.review.glossary import Glossary
 from kb.review.models import Revision
 
 time_zones = lru_cache(maxsize=1)(available_timezones)
@@ -59,7 +60,7 @@ class AgentSettings(Content):
     description: str = ""
     mode: Mode = Mode.VERIFIED_ONLY
     strictness: Strictness = Strictness.BALANCED
-    glossary: dict[str, list[str]] = {}  # term -> its other names
+    glossary: Glossary = {}
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
     groups: Groups = []

@@ -47,14 +47,15 @@ Groups = Annotated[list[GroupName], BeforeValidator(lambda groups: [] if groups 
 Phrasings = Annotated[list[Line], Field(min_length=1, max_length=500)]
 
 
-def _letters(text: str) -> str:
-    """The text without its case, punctuation and spaces, except what stands in a number, as in 1.5."""
+def bare(text: str) -> str:
+    """The text without its case, punctuation and spaces, but for marks that mean something: 1.5, 5%, C#."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(
+    kept = "".join(
         each
         for i, each in enumerate(folded)
-        if unicodedata.category(each)[0] not in "PZC" or (each in ".:/" and _between_digits(folded, i))
+        if unicodedata.category(each)[0] not in "PZC" or each in "#%" or (each in ".:/" and _between_digits(folded, i))
     )
+    return kept or folded.strip()
 
 
 def _between_digits(text: str, i: int) -> bool:
@@ -64,9 +65,9 @@ def _between_digits(text: str, i: int) -> bool:
 def _unlike_the_questions(examples: list[str], info: ValidationInfo) -> list[str]:
     if len(examples) > MOST_NOT_QUESTIONS:
         raise ValueError(f"An item can have up to {MOST_NOT_QUESTIONS} of these.")
-    own = {_letters(question) for question in info.data.get("questions", [])} if examples else set()
+    own = {bare(question) for question in info.data.get("questions", [])} if examples else set()
     for example in examples:
-        if _letters(example) in own:
+        if bare(example) in own:
             raise ValueError(f"“{example}” is also one of the item's own questions. Remove it from one of the lists.")
     return examples
 

@@ -18,6 +18,7 @@ from kb.review import kinds
 from kb.review.content import Content, check_key
 from kb.review.models import Item, Revision, State
 from kb.review.permissions import Action, require
+from kb.review.references import validate_for
 
 INDEX_JOB = "index_revision"
 
@@ -50,14 +51,20 @@ def edit(
     require(Action.EDIT, revision, actor)
     if joins is None:
         joins = [] if revision.state == State.APPROVED else revision.joins
-    if revision.state == State.DRAFT:
-        return _write(revision, content, joins, actor)
-    if revision.state == State.SUBMITTED:
-        close(revision, State.WITHDRAWN, Happening.WITHDRAWN, actor)
-    draft = _write(next_revision(revision.item, actor), content, joins, actor)
-    if revision.state != State.APPROVED:
-        draft.contributors.add(*revision.contributors.all())
-    return draft
+    return _revise(revision, content, joins, actor)
+
+
+@transaction.atomic
+def teach(revision: Revision, taught: object, *, actor: User, seen_hash: str) -> Revision:
+    """Submits for review a new value for the one field that the kind's lesson names. The rest stays as published."""
+    revision = locked(revision, seen_hash)
+    require(Action.TEACH, revision, actor)
+    lesson, published = revision.kind.lesson, revision.item.live()
+    assert lesson is not None and published is not None
+    content = revision.kind.schema.parse(published.content | {lesson.field: taught})
+    if content.stored() == published.content:
+        raise Invalid(lesson.field, "This is the same as what is published.")
+    return freeze(_revise(revision, content, (), actor), actor, inline=False)
 
 
 @transaction.atomic
@@ -65,7 +72,8 @@ def submit(revision: Revision, *, actor: User, seen_hash: str, inline: bool = Fa
     """Freezes a draft and has it indexed: at once if that is quick or `inline` is set, else by the worker."""
     revision = locked(revision, seen_hash)
     require(Action.SUBMIT, revision, actor)
-    revision.kind.validate(revision.item.key, revision.read(revision.kind.schema))
+    content = revision.read(revision.kind.schema)
+    validate_for(actor, revision.kind, revision.item.key, content, before=content)
     return freeze(revision, actor, inline=inline)
 
 
@@ -136,11 +144,25 @@ def close(revision: Revision, state: State, happening: Happening, actor: User) -
     record(happening, actor=actor, subject=revision, content_hash=revision.content_hash)
 
 
-def _write(revision: Revision, content: Content, joins: Iterable[str], actor: User) -> Revision:
+def _revise(revision: Revision, content: Content, joins: Iterable[str], actor: User) -> Revision:
+    before = revision.read(revision.kind.schema)
+    if revision.state == State.DRAFT:
+        return _write(revision, content, joins, actor, before)
+    if revision.state == State.SUBMITTED:
+        close(revision, State.WITHDRAWN, Happening.WITHDRAWN, actor)
+    draft = _write(next_revision(revision.item, actor), content, joins, actor, before)
+    if revision.state != State.APPROVED:
+        draft.contributors.add(*revision.contributors.all())
+    return draft
+
+
+def _write(
+    revision: Revision, content: Content, joins: Iterable[str], actor: User, before: Content | None = None
+) -> Revision:
     kind = revision.kind
     if not isinstance(content, kind.schema):
         raise TypeError(f"A {kind.label} takes {kind.schema.__name__}.")
-    kind.validate(revision.item.key, content)
+    validate_for(actor, kind, revision.item.key, content, before)
     joins = set(joins)
     agents = Revision.objects.of(kinds.AGENT).live().visible_to(actor).filter(item__key__in=joins)
     if joins and (kind.name == kinds.AGENT or agents.count() != len(joins)):

@@ -9,6 +9,7 @@ from django.utils.datastructures import MultiValueDict
 
 from kb.accounts.models import Group, User
 from kb.errors import Invalid
+from kb.review.glossary import read_glossary, write_glossary
 
 
 class ItemForm(forms.Form):
@@ -41,6 +42,13 @@ class ItemForm(forms.Form):
     def initial_from(self, content: dict[str, Any]) -> dict[str, Any]:
         return content
 
+    def clean(self) -> None:
+        # A line of a pack may hold a line break. A list that nobody touched keeps it.
+        for name, field in self.fields.items():
+            before = self.before.get(name)
+            if before and isinstance(field, LinesField) and self.cleaned_data.get(name) == _lines("\n".join(before)):
+                self.cleaned_data[name] = before
+
     def content(self) -> dict[str, Any]:
         """The content that a valid form describes. May raise Invalid."""
         return {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
@@ -72,7 +80,39 @@ class LinesField(forms.CharField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        return _lines(super().clean(value))
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+class NotQuestionsField(LinesField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Not this question",
+            required=False,
+            help_text="Questions that look alike but must never get this answer, one to a line.",
+        )
+
+
+class GlossaryField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            required=False,
+            widget=forms.Textarea({"rows": 6}),
+            help_text="Words that mean exactly the same here, one entry to a line, as in “Warranty: guarantee, cover”. "
+            "Put double quotes around a term with a colon in it, or a name with a comma.",
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return write_glossary(value) if isinstance(value, dict) else value
+
+    def clean(self, value: Any) -> dict[str, list[str]]:
+        try:
+            return read_glossary(super().clean(value))
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
 
 
 class DayField(forms.DateField):

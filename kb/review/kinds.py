@@ -1,5 +1,6 @@
 """All that the lifecycle and the console know of a kind of item. Each kind registers itself when its app is ready."""
 
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -23,12 +24,36 @@ ORDER = (SOURCE, DOCUMENT, QA, TEMPLATE, WORKFLOW, AGENT)
 
 
 @dataclass(frozen=True)
+class Reference:
+    """Another item that some content names, with what it says of it. Two are equal wherever they stand."""
+
+    kind: str
+    key: str
+    detail: str
+    field: str = dataclasses.field(compare=False)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The one field of a published item that teaches the matcher, and who may propose a change to it alone."""
+
+    field: str
+    invitation: str
+    teachers: tuple[Role, ...]
+
+
+NOT_QUESTIONS = Lesson("not_questions", "Teach it what it does not answer", (Role.REVIEWER,))
+
+
+@dataclass(frozen=True)
 class Fact:
     """One labelled piece of plain text that a reviewer reads, and compares between revisions."""
 
     label: str
     text: str
     code: bool = False
+    # Only someone who may read this other item is shown the text.
+    reveals: Reference | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +76,9 @@ class Kind(Generic[C]):
     on_worker: bool = False
     # More for the revision's page in the console.
     panel: Callable[[HttpRequest, "Revision"], SafeString] | None = None
+    # The items that the content names. Only someone who may read one can name it, or change what is said of it.
+    references: Callable[[C], list[Reference]] = lambda content: []
+    lesson: Lesson | None = None
 
 
 _kinds: dict[str, Kind[Any]] = {}

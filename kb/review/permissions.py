@@ -5,6 +5,7 @@ from enum import StrEnum
 from kb.accounts.models import Role, User
 from kb.errors import Forbidden
 from kb.review.models import OPEN, Revision, State
+from kb.review.references import newly_hidden_from
 
 # Who may open the console's items at all.
 STAFF = tuple(Role)
@@ -12,6 +13,7 @@ STAFF = tuple(Role)
 
 class Action(StrEnum):
     EDIT = "edit"
+    TEACH = "teach"
     SUBMIT = "submit"
     WITHDRAW = "withdraw"
     APPROVE = "approve"
@@ -28,17 +30,20 @@ def obstacle(action: Action, revision: Revision, actor: User) -> str | None:
     in_review = revision.state == State.SUBMITTED
     match action:
         case Action.EDIT:
-            if not (writes or (reviews and in_review)):
+            # Or else a reviewer could propose a lesson, and then rewrite the rest of it.
+            if not (writes or (reviews and in_review and not _is_lesson(revision))):
                 return "Your roles do not let you write this kind of item."
             if revision.state not in OPEN and revision.item.open():
                 return "A newer revision is being worked on."
+        case Action.TEACH:
+            return _obstacle_to_teaching(revision, actor)
         case Action.SUBMIT:
             if not (writes or _contributed(actor, revision)):
                 return "Your roles do not let you write this kind of item."
             if revision.state != State.DRAFT:
                 return "Only a draft can be submitted."
         case Action.WITHDRAW:
-            if not writes:
+            if not (writes or (in_review and _contributed(actor, revision) and _is_lesson(revision))):
                 return "Your roles do not let you write this kind of item."
             if revision.state not in OPEN:
                 return "Only a draft or a revision in review can be withdrawn."
@@ -51,6 +56,8 @@ def obstacle(action: Action, revision: Revision, actor: User) -> str | None:
                 return "You wrote some of this revision, so someone else must approve it."
             if action == Action.APPROVE and not revision.indexed:
                 return "This revision has not been indexed."
+            if action == Action.APPROVE and _changes_what_is_hidden(revision, actor):
+                return "This revision rests on an item that you may not read, so someone who may must approve it."
         case Action.RETIRE:
             if not actor.has_role(Role.REVIEWER, Role.ADMIN):
                 return "Only a reviewer or an admin can retire an item."
@@ -66,6 +73,39 @@ def allowed(revision: Revision, actor: User) -> set[Action]:
 def require(action: Action, revision: Revision, actor: User) -> None:
     if reason := obstacle(action, revision, actor):
         raise Forbidden(reason)
+
+
+def _obstacle_to_teaching(revision: Revision, actor: User) -> str | None:
+    lesson = revision.kind.lesson
+    if lesson is None or not actor.has_role(*lesson.teachers):
+        return "Your roles do not let you teach this kind of item."
+    live = revision.item.live()
+    if live is None:
+        return "Only a published item can be taught."
+    if revision.state == State.SUBMITTED and _is_lesson(revision):
+        return None
+    if revision.item.open():
+        return "Another change to this item is being worked on. Wait until it is decided."
+    return None if revision == live else "This is not the published revision."
+
+
+def _is_lesson(revision: Revision) -> bool:
+    """Whether it changes the field that teaches the matcher, and nothing else."""
+    lesson, published = revision.kind.lesson, _published(revision)
+    if lesson is None or published is None or revision.joins:
+        return False
+    new, old = revision.content, published.content
+    return {name for name in {*new, *old} if new.get(name) != old.get(name)} == {lesson.field}
+
+
+def _changes_what_is_hidden(revision: Revision, actor: User) -> bool:
+    kind, published = revision.kind, _published(revision)
+    before = published.read(kind.schema) if published else None
+    return bool(newly_hidden_from(actor, kind, revision.read(kind.schema), before))
+
+
+def _published(revision: Revision) -> Revision | None:
+    return Revision.objects.last_published().filter(item=revision.item_id).first()
 
 
 def _contributed(actor: User, revision: Revision) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from kb.review.console import audit_log, editing, lists, reviewing
+from kb.review.console import audit_log, editing, lists, reviewing, teaching
 
 app_name = "console"
 urlpatterns = [
@@ -12,5 +12,6 @@ urlpatterns = [
     path("items/<slug:kind>/<str:key>/", reviewing.item, name="item"),
     path("items/<slug:kind>/<str:key>/<int:number>/", reviewing.revision, name="revision"),
     path("items/<slug:kind>/<str:key>/<int:number>/edit/", editing.edit, name="edit"),
+    path("items/<slug:kind>/<str:key>/<int:number>/teach/", teaching.teach, name="teach"),
     path("items/<slug:kind>/<str:key>/<int:number>/progress/", reviewing.progress, name="progress"),
 ]

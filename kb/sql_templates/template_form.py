@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from kb.errors import Invalid
 from kb.review import kinds
-from kb.review.item_form import GroupsField, ItemForm, LinesField
+from kb.review.item_form import GroupsField, ItemForm, LinesField, NotQuestionsField
 from kb.review.models import Revision
 from kb.sql_templates import conditions, dialects, typed_text
 from kb.sql_templates.failures import Refused
@@ -26,6 +26,7 @@ class TemplateForm(ItemForm):
 
     source = forms.ChoiceField(label="Data source")
     questions = LinesField(help_text="Plain examples with real values, one to a line. Askers are shown the first.")
+    not_questions = NotQuestionsField()
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
     sql = forms.CharField(
         label="SQL",
@@ -79,11 +80,9 @@ class TemplateForm(ItemForm):
                 parameters[name] = body | {
                     part: _number(row[part], body[part]) for part in body.keys() & {"min", "max"}
                 }
-        same = cleaned["questions"] == self.fields["questions"].clean("\n".join(before.get("questions", ["-"])))
         return {
-            **{name: cleaned[name] for name in ("source", "droppable", "groups")},
+            **{name: cleaned[name] for name in ("source", "questions", "not_questions", "droppable", "groups")},
             **{name: typed_text.as_typed(cleaned[name], before.get(name, "")) for name in ("sql", "description")},
-            "questions": before["questions"] if before and same else cleaned["questions"],
             "parameters": parameters,
         }
 

@@ -7,7 +7,7 @@ from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.matching.index import index_phrasings
 from kb.review import kinds
-from kb.review.kinds import Fact, Kind
+from kb.review.kinds import NOT_QUESTIONS, Fact, Kind
 from kb.review.models import Dependency, Revision
 from kb.sql_templates import values
 from kb.sql_templates.checking import check, explained
@@ -29,6 +29,7 @@ def validate(key: str, template: TemplateContent) -> None:
 def render(template: TemplateContent) -> list[Fact]:
     return [
         Fact("Questions", "\n".join(template.questions)),
+        Fact("Not this question", "\n".join(template.not_questions)),
         Fact("Description", template.description),
         Fact("Data source", template.source),
         Fact("SQL", template.sql, code=True),
@@ -104,4 +105,5 @@ KIND = Kind(
     render=render,
     index=index,
     recheck=recheck,
+    lesson=NOT_QUESTIONS,
 )

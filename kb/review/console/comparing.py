@@ -13,6 +13,7 @@ from kb.review.agents import AgentSettings
 from kb.review.console.status import newest
 from kb.review.kinds import Fact
 from kb.review.models import Revision
+from kb.review.references import hidden_from
 
 # White space counts, since an answer is served byte for byte.
 WORD = re.compile(r"\s*\S+")
@@ -20,6 +21,7 @@ WORD = re.compile(r"\s*\S+")
 MOST_PIECES = 20_000
 # Characters left in view at each end of a long stretch that has not changed.
 CONTEXT = 300
+RESTRICTED = "Restricted: you may not read this."
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,9 @@ def _by_label(facts: list[Fact]) -> dict[tuple[str, int], Fact]:
 
 def _facts(revision: Revision, viewer: User, published: Revision | None = None) -> list[Fact]:
     if revision.item.kind != kinds.AGENT:
-        return revision.kind.render(revision.read(revision.kind.schema))
+        facts = revision.kind.render(revision.read(revision.kind.schema))
+        secret = hidden_from(viewer, (fact.reveals for fact in facts if fact.reveals))
+        return [Fact(fact.label, RESTRICTED) if fact.reveals in secret else fact for fact in facts]
     # A bundle is shown by its items' titles. Those that are hidden from the viewer are only counted.
     titles = {(kind, key): title for kind, key, title in newest(viewer).values_list("item__kind", "item__key", "title")}
     settings = revision.read(AgentSettings)

@@ -22,9 +22,11 @@ STATUS_CHOICES = [("", "Any status"), *((name, each.label) for name, each in sta
 
 
 class Wording(Func):
-    """The strings in a revision's content, without the names of its fields."""
+    """The strings in a revision's content, without the names of its fields or what it says of other items."""
 
-    template = """jsonb_path_query_array(%(expressions)s, 'strict $.** ? (@.type() == "string")')::text"""
+    template = """jsonb_path_query_array(
+        %(expressions)s - 'evidence' - 'steps', 'strict $.** ? (@.type() == "string")'
+    )::text"""
     output_field = TextField()
 
 

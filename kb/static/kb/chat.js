@@ -13,3 +13,104 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   box.focus({ preventScroll: true });
   detail.target.lastElementChild.scrollIntoView({ block: "nearest" });
 });
+
+// Suggestions: the question box becomes a combobox. Nothing is highlighted until an arrow key asks for it.
+if (document.getElementById("suggestions")) {
+  const PAUSE = 150;
+  const box = document.getElementById("question");
+  const list = document.getElementById("suggestions");
+  const status = document.getElementById("suggested");
+  const form = box.form;
+  let timer, request;
+  let active = -1;
+
+  function highlight(index) {
+    active = index;
+    [...list.children].forEach((option, i) => option.setAttribute("aria-selected", i === index));
+    if (index < 0) return box.removeAttribute("aria-activedescendant");
+    box.setAttribute("aria-activedescendant", list.children[index].id);
+    list.children[index].scrollIntoView({ block: "nearest" });
+  }
+
+  function show(options) {
+    list.replaceChildren(...options.map(({ pick, question }, i) => {
+      const option = Object.assign(document.createElement("li"), { id: `suggestion-${i}`, textContent: question, dir: "auto" });
+      option.setAttribute("role", "option");
+      option.dataset.pick = pick;
+      return option;
+    }));
+    const { top, bottom } = box.getBoundingClientRect();
+    list.classList.toggle("below", visualViewport.offsetTop + visualViewport.height - bottom > top - visualViewport.offsetTop);
+    list.hidden = !options.length;
+    box.setAttribute("aria-expanded", !list.hidden);
+    status.textContent = list.hidden ? "" : `${options.length} suggested. Use the arrow keys to choose one.`;
+    highlight(-1);
+  }
+
+  function cancel() {
+    clearTimeout(timer);
+    request?.abort();
+  }
+
+  function close() {
+    cancel();
+    show([]);
+  }
+
+  async function suggest() {
+    cancel();
+    const { signal } = (request = new AbortController());
+    const body = new URLSearchParams({ typed: box.value, csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
+    try {
+      const response = await fetch(list.dataset.url, { method: "POST", body, signal, redirect: "error" });
+      const { options } = await response.json();
+      if (!signal.aborted) show(options);
+    } catch {
+      // Asking works without suggestions, and reports its own failures.
+      if (!signal.aborted) show([]);
+    }
+  }
+
+  function choose(option) {
+    box.value = option.textContent;
+    form.elements.pick.value = option.dataset.pick;
+    form.requestSubmit();
+    form.elements.pick.value = "";
+  }
+
+  box.setAttribute("role", "combobox");
+  box.setAttribute("aria-autocomplete", "list");
+  box.setAttribute("aria-controls", list.id);
+  box.setAttribute("aria-expanded", false);
+
+  box.addEventListener("input", () => {
+    if (!box.value.trim()) return close();
+    cancel();
+    highlight(-1);
+    timer = setTimeout(suggest, PAUSE);
+  });
+  box.addEventListener("keydown", (event) => {
+    if (event.isComposing || event.shiftKey) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") {
+      close();
+    } else if (step && !list.hidden) {
+      event.preventDefault();
+      // A late reply must not change the list under the highlight. One stop in the round is the typed text.
+      cancel();
+      const stops = list.children.length + 1;
+      highlight(((active + 1 + step + stops) % stops) - 1);
+    } else if (event.key === "ArrowDown" && box.value.trim() && box.selectionStart === box.value.length) {
+      suggest();
+    } else if (event.key === "Enter" && active >= 0) {
+      event.preventDefault();
+      event.stopPropagation();
+      choose(list.children[active]);
+    }
+  });
+  box.addEventListener("blur", close);
+  form.addEventListener("submit", close);
+  // The box keeps the focus, or the list would close before the click.
+  list.addEventListener("mousedown", (event) => event.preventDefault());
+  list.addEventListener("click", ({ target }) => target.dataset.pick && choose(target));
+}

@@ -7,6 +7,11 @@ agent:
   mode: verified_only
   timezone: Australia/Sydney
   fiscal_year_starts: 7
+  glossary:
+    warranty: [guarantee]
+    blackout: [power cut, grid outage]
+    lead time: [delivery time]
+    list price: [RRP, recommended retail price]
 
 documents:
   - {key: battery-datasheet, file: docs/battery-datasheet.pdf, title: BC series battery datasheet}
@@ -47,6 +52,7 @@ qa:
       - Does the warranty transfer to a new owner?
       - What happens to the warranty when the house is sold?
       - Is the warranty transferable?
+    not_questions: [Does the warranty transfer if I move the battery to a new house?]
     answer: Yes. The warranty passes to the property's new owner at no charge, as long as the system stays at its original address.
     evidence: {document: warranty-terms, quote: The warranty passes to a new owner of the property at no charge}
   - key: warranty-exclusions
@@ -115,6 +121,7 @@ qa:
     evidence: {document: inverter-datasheet, quote: The Tallowmere app is free for the life of the product}
   - key: returns
     questions: [What is the returns policy?, Can a customer return an unopened product?, Is there a restocking fee?]
+    not_questions: [Can a customer return a faulty product?, Can a customer return an installed battery?]
     answer: An unopened product may be returned within 30 days of delivery, less a restocking fee of 10%.
     evidence: {document: warranty-terms, quote: An unopened product may be returned within 30 days of delivery}
   - key: recycling
@@ -126,6 +133,7 @@ qa:
     answer: Orders arrive within 10 business days in capital cities, and within 15 business days elsewhere.
   - key: payment-terms
     questions: [What are our payment terms?, When is an invoice due?]
+    not_questions: [What are our payment terms with suppliers?]
     answer: Dealers with an account pay within 30 days of the invoice date. Everyone else pays in full before dispatch.
 
   # One price is in force and the next is waiting for its first day.

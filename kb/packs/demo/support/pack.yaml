@@ -6,6 +6,10 @@ agent:
   description: Installation, faults and warranty for Tallowmere Energy, from approved answers and cited manuals.
   mode: grounded
   timezone: Australia/Sydney
+  glossary:
+    warranty: [guarantee]
+    blackout: [power cut, grid outage]
+    support desk: [help desk, hotline]
 
 documents:
   - {key: installation-guide, file: docs/installation-guide.pdf, title: Installation guide}
