@@ -25,6 +25,7 @@ ROUTES = {
     "console:item": ("get", REVISION[:2], STAFF),
     "console:revision": ("get", REVISION, STAFF),
     "console:edit": ("get", REVISION, {"author"}),
+    "console:teach": ("get", REVISION, {"reviewer"}),
     "console:progress": ("get", REVISION, STAFF),
     "accounts:account": ("get", [], ANYONE_SIGNED_IN),
     "accounts:password": ("get", [], ANYONE_SIGNED_IN),
@@ -86,7 +87,7 @@ def test_a_hidden_item_is_not_found_and_is_named_nowhere(agent, person):
     hidden = submitted("qa", "merger", questions=["When is the merger?"], answer="In June.")
     viewer = person("viewer", roles=Role.values)
     client = as_user(viewer)
-    for page in ("item", "revision", "edit", "progress"):
+    for page in ("item", "revision", "edit", "teach", "progress"):
         assert client.get(address(page, hidden)).status_code == 404
     assert decide(viewer, hidden, "approve").status_code == 404
     desk = agent.item.live()
