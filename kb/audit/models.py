@@ -12,6 +12,8 @@ class Happening(models.TextChoices):
     SUSPENDED = "suspended", "Suspended"
     RETIRED = "retired", "Retired"
     EXPORTED = "exported", "Exported"
+    CASE_ADDED = "case_added", "Case added"
+    CASE_REMOVED = "case_removed", "Case removed"
     CREDENTIALS_SET = "credentials_set", "Credentials set"
     USER_ADDED = "user_added", "User added"
     USER_CHANGED = "user_changed", "User changed"

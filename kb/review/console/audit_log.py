@@ -35,6 +35,8 @@ DEEDS: dict[str, str] = {
     Happening.SUSPENDED: "made a change that suspended {}",
     Happening.RETIRED: "retired {}",
     Happening.EXPORTED: "exported {}",
+    Happening.CASE_ADDED: "added a case to {}",
+    Happening.CASE_REMOVED: "removed a case from {}",
     Happening.CREDENTIALS_SET: "set the credentials of {}",
     Happening.USER_ADDED: "added the user {}",
     Happening.USER_CHANGED: "changed the user {}",
