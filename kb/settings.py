@@ -113,6 +113,8 @@ if _key := os.environ.get("KB_SECRET_KEY") or home.stored_secret(KB_HOME, home.S
     KB_SECRET_KEY = SECRET_KEY = _key
 
 KB_EMBEDDER = os.environ.get("KB_EMBEDDER", "sentence-transformers/all-MiniLM-L6-v2")
+KB_MATCHER = os.environ.get("KB_MATCHER") or "sentence-transformers/all-mpnet-base-v2"
+KB_MATCHER_WEIGHTS = os.environ.get("KB_MATCHER_WEIGHTS", "")
 KB_RERANKER = os.environ.get("KB_RERANKER", "cross-encoder/ms-marco-MiniLM-L6-v2")
 KB_ENTAILMENT = os.environ.get("KB_ENTAILMENT", "cross-encoder/nli-deberta-v3-small")
 KB_READER = os.environ.get("KB_READER", "deepset/roberta-base-squad2")
@@ -146,6 +148,7 @@ INSTALLED_APPS = [
     "kb.sql_templates",
     "kb.curated_qa",
     "kb.planner",
+    "kb.quality",
     "kb.chat",
 ]
 MIDDLEWARE = [

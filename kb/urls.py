@@ -7,6 +7,7 @@ urlpatterns = [
     path("accounts/", include("kb.accounts.urls")),
     path("api/v1/", include("kb.api.urls")),
     path("console/", include("kb.review.urls")),
+    path("console/agents/", include("kb.quality.urls")),
     path("documents/", include("kb.documents.urls")),
     path("readyz", ready),
 ]

@@ -14,7 +14,7 @@ from kb.embedded import services
 from tests.cli.installation import Installation
 
 # Where models and programs come from is the developer's choice. Nothing else of theirs reaches a test.
-INHERITED = {"KB_CACHE", "KB_CONDA_CHANNEL", "KB_EMBEDDER", "KB_RERANKER", "KB_ENTAILMENT", "KB_READER"}
+INHERITED = {"KB_CACHE", "KB_CONDA_CHANNEL", "KB_EMBEDDER", "KB_MATCHER", "KB_RERANKER", "KB_ENTAILMENT", "KB_READER"}
 
 # A process of its own, which waits for its input to close, so that it also tidies up after a run that was killed.
 TIDY_UP = """

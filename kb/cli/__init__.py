@@ -16,6 +16,7 @@ COMMANDS = {
     "pack": "kb.cli.pack",
     "ask": "kb.cli.ask",
     "search": "kb.cli.ask",
+    "eval": "kb.cli.eval",
     "document": "kb.cli.document",
     "audit": "kb.cli.audit",
     "reindex": "kb.cli.reindex",

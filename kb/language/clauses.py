@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kb.language.english import AUXILIARIES, FUNCTION_WORDS, PLEASANTRIES, QUESTION_WORDS, REQUESTS
+from kb.language.english import AUXILIARIES, FUNCTION_WORDS, PLEASANTRIES, PREPOSITIONS, QUESTION_WORDS, REQUESTS
 from kb.language.text import fold, sentences
 
 _WH = f"(?:{'|'.join(sorted(QUESTION_WORDS))})"
@@ -24,6 +24,30 @@ _BREAKS = [
 _BREAK = re.compile("|".join(_BREAKS), re.IGNORECASE)
 _NUMBERING = re.compile(r"(?:^|(?<=\s))\(?([1-9])[).] (?=\D)")
 _LEAD_IN = frozenset({"and", "but", "also", "plus", "so", "then", "now", "i", "we"}) | PLEASANTRIES
+_GREETING = re.compile(
+    r"^(?:(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening|day)|ok(?:ay)?|sorry|please|pls|plz|kindly|thanks"
+    r"|(?:just a |a )?quick (?:question|one))\b(?: (?:there|team|all|everyone|folks|guys|sir|madam)\b)?[\s,.!:–—-]*)+",
+    re.IGNORECASE,
+)
+_SIGN_OFF = re.compile(
+    r"(?:[\s,.!–—-]*\b(?:please|pls|plz|cheers|(?:kind |best )?regards|(?:many )?(?:thanks|thank you|thx)"
+    r"(?: a \w+| so much| very much| in advance| \w+)?))+[\s.!]*(?=\??$)",
+    re.IGNORECASE,
+)
+# Whoever is said to be asking, and why, comes before the question proper.
+_FRAME = re.compile(
+    r"(?P<before>.*?)\b(?:"
+    r"(?:(?:can|could|would|will) (?:you|u|someone|anyone) (?:please |kindly )?)"
+    r"(?:tell me|let me know|confirm|remind me|explain|check)(?: if| whether| of| about)?"
+    r"|(?:i(?: would|['’]d| just)? )?(?:like|wants?|wanted|needs?) to know(?: if| whether| about)?"
+    r"|(?:i(?: am|['’]m| was)? |is |are )?(?:just )?"
+    rf"(?:asking|asks|asked|wondering)(?: if| whether| about|(?= {_WH}\b))"
+    r"|(?:do you|does anyone|anyone) know(?: if| whether)?"
+    r"|(?:and|so|,) (?:i|we) (?:just )?need(?! to)"
+    r") ",
+    re.IGNORECASE,
+)
+_HAVE = ("have", "has", "had")
 _WORD = re.compile(r"\w+")
 
 
@@ -41,10 +65,33 @@ def clauses(message: str) -> list[Clause]:
     return found if any(clause.asks for clause in found) else [Clause(message.strip(), True)]
 
 
+def core_and_context(message: str) -> tuple[str, str]:
+    """The words that ask, and whatever else has substance. Greetings, thanks and "could you tell me" are in neither."""
+    core: list[str] = []
+    context: list[str] = []
+    for clause in clauses(message):
+        text = _SIGN_OFF.sub("", _GREETING.sub("", clause.text)) or clause.text
+        if not clause.asks:
+            context.append(text)
+            continue
+        frame = _FRAME.match(text)
+        if frame and has_substance(text[frame.end() :]):
+            context.append(frame["before"] or "")
+            text = text[frame.end() :]
+        core.append(re.sub(r"^(?:and|but|so|also)\b,? ", "", text, flags=re.IGNORECASE))
+    return " ".join(core), " ".join(f"{text.strip(' ,.;-')}." for text in context if has_substance(text))
+
+
 def opens_question(text: str) -> bool:
     """Whether the text starts as a question or a request does, greetings aside."""
-    first = next((word for word in _WORD.findall(fold(text)) if word not in _LEAD_IN), "")
-    return first in QUESTION_WORDS | AUXILIARIES | REQUESTS
+    words = _WORD.findall(fold(text))
+    start = next((i for i, word in enumerate(words) if word not in _LEAD_IN), len(words))
+    first, second = [*words[start : start + 2], "", ""][:2]
+    if first in AUXILIARIES:
+        # "I have a dog", "Have a good day" and "Was on hold" state something.
+        inverted = second not in PREPOSITIONS | {"t", "been", "a"} or (second == "a" and first not in _HAVE)
+        return inverted and not {"i", "we"} & {*words[:start]}
+    return first in QUESTION_WORDS | REQUESTS
 
 
 def has_substance(text: str) -> bool:

@@ -32,3 +32,47 @@ FUNCTION_WORDS = (
     | CONNECTIVES
     | _words("be been being much many s d ll m re ve t")
 )
+NEGATIONS = _words("not no never none without nor neither cannot except excluding unless non")
+# Words that bring in a circumstance which an answer would have to cover.
+CONDITIONS = _words("if when while unless without after before during with despite although though because since once")
+MONTHS = _words("january february march april june july august september october november december")
+WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+FREQUENCIES = _words("hourly daily weekly fortnightly monthly quarterly annually")
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+
+# Each line is an axis: the words of one pole, then those of the other. An underscore joins a phrase.
+_OPPOSITES = """
+maximum max highest most largest biggest longest upper greatest | minimum min lowest least smallest shortest fewest
+before prior earlier | after later
+increase raise higher boost upgrade | decrease reduce lower downgrade
+enable activate turn_on switch_on | disable deactivate turn_off switch_off
+add register enrol enroll install attach | remove delete deregister uninstall detach
+open reopen | close
+start begin | stop end finish expire
+first earliest | last latest final
+import | export
+input | output
+inbound incoming | outbound outgoing
+indoor indoors inside interior internal | outdoor outdoors outside exterior external
+domestic | international overseas abroad
+buy purchase buyer | sell seller
+send | receive
+deposit | withdraw withdrawal
+credit | debit
+borrow | lend
+arrive arrival | depart departure
+upload | download
+include | exclude
+accept approve | reject decline deny
+join | leave quit
+over above | under below
+more | less fewer
+hot warm heat | cold cool
+front | rear
+top | bottom
+weekday | weekend
+summer | winter
+full_time | part_time
+log_in sign_in check_in opt_in move_in move_into | log_out sign_out check_out opt_out move_out
+"""
+OPPOSITES = tuple(tuple(map(_words, line.split("|"))) for line in _OPPOSITES.strip().splitlines())

@@ -15,6 +15,7 @@ import torch
 import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+EMBEDDERS = ("KB_EMBEDDER", "KB_MATCHER")
 SAMPLES = ["How long is the warranty?", "A longer sentence, so that the sample batch needs some padding."]
 OTHER_SAMPLES = [
     "Short.",
@@ -38,7 +39,7 @@ def export(setting: str, name: str, folder: Path) -> None:
     model, tokenizer, longest, output = _open(setting, name)
 
     def encode(texts: list[str]) -> dict[str, Any]:
-        pairs = [texts] if setting == "KB_EMBEDDER" else [texts, texts]
+        pairs = [texts] if setting in EMBEDDERS else [texts, texts]
         return dict(tokenizer(*pairs, padding=True, return_tensors="pt"))
 
     sample = encode(SAMPLES)
@@ -67,7 +68,7 @@ def export(setting: str, name: str, folder: Path) -> None:
         raise ValueError("its ONNX export does not give the model's own results")
 
     tokenizer.backend_tokenizer.save(str(partial / "tokenizer.json"))
-    names = {} if setting == "KB_EMBEDDER" else model.config.id2label
+    names = {} if setting in EMBEDDERS else model.config.id2label
     labels = [names[i].lower() for i in sorted(names)]
     about = {"model": name, "longest": min(longest, 512), "padding": tokenizer.pad_token_id, "labels": labels}
     (partial / "about.json").write_text(json.dumps(about))
@@ -89,7 +90,7 @@ def _offline(name: str) -> bool:
 
 def _open(setting: str, name: str) -> tuple[Any, Any, int, Callable[[dict[str, Any]], Any]]:
     offline = _offline(name)
-    if setting == "KB_EMBEDDER":
+    if setting in EMBEDDERS:
         embedder = SentenceTransformer(name, device="cpu", local_files_only=offline)
         return embedder, embedder.tokenizer, embedder.max_seq_length, lambda x: embedder(x)["sentence_embedding"]
     if setting == "KB_READER":

@@ -29,11 +29,11 @@ def embedder_name() -> str:
     return Task.EMBEDDER.model
 
 
-def embed(texts: Sequence[str]) -> Floats:
+def embed(texts: Sequence[str], task: Task = Task.EMBEDDER) -> Floats:
     """One unit vector a row."""
     if not texts:
         return np.zeros((0, 0), np.float32)
-    model = network(Task.EMBEDDER)
+    model = network(task)
     vectors = np.stack(_run(model, [model.tokenizer.encode(text) for text in texts]))
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 

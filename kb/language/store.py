@@ -26,6 +26,7 @@ class Task(StrEnum):
     """The values are the settings that name the models."""
 
     EMBEDDER = "KB_EMBEDDER"
+    MATCHER = "KB_MATCHER"
     RERANKER = "KB_RERANKER"
     ENTAILMENT = "KB_ENTAILMENT"
     READER = "KB_READER"

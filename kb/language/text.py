@@ -29,6 +29,20 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
+def plain(text: str) -> str:
+    """Without case, spacing or punctuation, in any script. Marks among digits stay: 1.5 is not 15."""
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", fold(text))
+    kept = []
+    for i, character in enumerate(text):
+        sort = unicodedata.category(character)
+        before, after = text[max(0, i - 1) : i], text[i + 1 : i + 2]
+        between = after.isdigit() and (before.isdigit() or (character in "-." and not before.strip()))
+        if sort[0] in "LMN" or sort in ("Sc", "Sm") or character in "%#" or between:
+            kept.append(character)
+    return "".join(kept) or text
+
+
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = snowballstemmer.stemmer("english")

@@ -1,82 +1,82 @@
 """The phrasing index, for Q&A, templates and workflows."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from cachetools import LRUCache
 
 from kb.errors import Problem
-from kb.language.inference import Floats, embed, embedder_name
+from kb.language.inference import embed
+from kb.language.store import Task
+from kb.matching.glossary import Glossary
 from kb.matching.models import Phrasing
+from kb.matching.shelf import Entry, Shelf
+from kb.matching.vectors import question_vectors
 from kb.review.models import Revision
 
+MOST_KEPT_PHRASINGS = 100_000
 
-@dataclass(frozen=True, eq=False)
-class Shelf:
-    """The phrasings of some revisions, a row each, with those of one revision together and in their own order."""
-
-    revision_ids: tuple[int, ...]
-    texts: tuple[str, ...]
-    vectors: Floats
-
-
-@dataclass(frozen=True)
-class Near:
-    revision_id: int
-    phrasing: str
-    similarity: float
+# These caches cannot outlive a change: what a revision says is fixed, and what is servable is asked anew each time.
+_entries: LRUCache[tuple[int, str, Glossary], Entry] = LRUCache(MOST_KEPT_PHRASINGS, lambda entry: len(entry.texts))
+_keeping = threading.Lock()
 
 
 def index_phrasings(revision: Revision, texts: Sequence[str]) -> None:
     Phrasing.objects.bulk_create(
-        Phrasing(revision=revision, text=text, model=embedder_name(), embedding=vector)
-        for text, vector in zip(texts, embed(texts), strict=True)
+        Phrasing(revision=revision, text=text, model=Task.MATCHER.model, embedding=vector)
+        for text, vector in zip(texts, embed(texts, Task.MATCHER), strict=True)
     )
 
 
 def reembed_phrasings() -> None:
     """Moves the phrasings that another model embedded to the current one."""
-    while rows := list(Phrasing.objects.exclude(model=embedder_name()).order_by("pk")[:500]):
-        for row, vector in zip(rows, embed([row.text for row in rows]), strict=True):
-            row.model, row.embedding = embedder_name(), vector
+    while rows := list(Phrasing.objects.exclude(model=Task.MATCHER.model).order_by("pk")[:500]):
+        for row, vector in zip(rows, embed([row.text for row in rows], Task.MATCHER), strict=True):
+            row.model, row.embedding = Task.MATCHER.model, vector
         Phrasing.objects.bulk_update(rows, ["model", "embedding"])
-    _shelf.cache_clear()
 
 
-def shelf(revision_ids: Sequence[int]) -> Shelf:
-    """Pass the ids that `servable` gave for this question.
-
-    The cache cannot outlive a change: a revision's phrasings are fixed, and what is servable is asked anew each time.
-    """
-    return _shelf(tuple(sorted(revision_ids)), embedder_name())
+def shelf(revision_ids: Sequence[int], glossary: Glossary) -> Shelf:
+    """Pass the ids that `servable` gave for this question."""
+    return _shelf(tuple(sorted(revision_ids)), Task.MATCHER.model, glossary)
 
 
-def nearest(question: str, revision_ids: Sequence[int], most: int) -> list[Near]:
-    """The revisions nearest in meaning, each with its best phrasing."""
-    rows = shelf(revision_ids)
-    if not rows.texts:
-        return []
-    similarities = rows.vectors @ embed([question])[0]
-    best: dict[int, Near] = {}
-    for i in np.argsort(-similarities):
-        best.setdefault(rows.revision_ids[i], Near(rows.revision_ids[i], rows.texts[i], float(similarities[i])))
-        if len(best) == most:
-            break
-    return list(best.values())
+def entry_of(
+    revision_id: int, phrasings: Sequence[str], glossary: Glossary, not_questions: Sequence[str] = (), answer: str = ""
+) -> Entry:
+    """An entry for texts that are not in the index."""
+    texts = tuple(map(glossary.apply, phrasings))
+    examples = tuple(map(glossary.apply, not_questions))
+    return Entry(revision_id, tuple(phrasings), texts, question_vectors(texts), examples, glossary.apply(answer))
 
 
-@lru_cache(maxsize=32)
-def _shelf(revision_ids: tuple[int, ...], model: str) -> Shelf:
-    rows = list(Phrasing.objects.filter(revision__in=revision_ids).order_by("revision_id", "pk"))
-    if other := next((row.model for row in rows if row.model != model), None):
-        raise Problem(f"Some phrasings were indexed with {other}, but KB_EMBEDDER is {model}. Run: kb reindex")
-    vectors = np.array([row.embedding for row in rows], np.float32)
-    return Shelf(tuple(row.revision_id for row in rows), tuple(row.text for row in rows), vectors)
+@lru_cache(maxsize=16)
+def _shelf(revision_ids: tuple[int, ...], model: str, glossary: Glossary) -> Shelf:
+    with _keeping:
+        found = {pk: _entries[pk, model, glossary] for pk in revision_ids if (pk, model, glossary) in _entries}
+    new = _load([pk for pk in revision_ids if pk not in found], model, glossary)
+    with _keeping:
+        _entries.update({(pk, model, glossary): entry for pk, entry in new.items()})
+    found |= new
+    return Shelf(tuple(found[pk] for pk in revision_ids), glossary)
 
 
-@lru_cache(maxsize=32)
-def shelf_of(phrasings: tuple[tuple[int, str], ...]) -> Shelf:
-    """A shelf of texts that are not in the index, each with its revision's id."""
-    texts = tuple(text for _, text in phrasings)
-    return Shelf(tuple(revision_id for revision_id, _ in phrasings), texts, embed(texts))
+def _load(revision_ids: list[int], model: str, glossary: Glossary) -> dict[int, Entry]:
+    rows: dict[int, list[Phrasing]] = defaultdict(list)
+    for row in Phrasing.objects.filter(revision__in=revision_ids).order_by("pk"):
+        if row.model != model:
+            raise Problem(f"Some phrasings were indexed with {row.model}, but KB_MATCHER is {model}. Run: kb reindex")
+        rows[row.revision_id].append(row)
+    entries = {}
+    for pk, content in Revision.objects.filter(pk__in=revision_ids).values_list("pk", "content"):
+        phrasings = tuple(row.text for row in rows[pk])
+        texts = tuple(map(glossary.apply, phrasings))
+        vectors = np.array([row.embedding for row in rows[pk]], np.float32)
+        if changed := [i for i, text in enumerate(texts) if text != phrasings[i]]:
+            vectors[changed] = question_vectors([texts[i] for i in changed])
+        examples = tuple(map(glossary.apply, content.get("not_questions", ())))
+        entries[pk] = Entry(pk, phrasings, texts, vectors, examples, glossary.apply(content.get("answer", "")))
+    return entries

@@ -1,19 +1,23 @@
 """Which approved question, if any, is the one that was asked."""
 
-import re
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
-import numpy as np
+from kb.language.text import plain
+from kb.matching import judging
+from kb.matching.judging import Pair
+from kb.matching.question import prepare
+from kb.matching.shelf import Shelf
+from kb.matching.weights import total, weights
+from kb.review.agents import Strictness
 
-from kb.language.codes import find_codes
-from kb.language.inference import embed
-from kb.language.numbers import find_numbers
-from kb.language.text import fold
-from kb.matching.index import Shelf
-
-SHORTLIST = 5
-SAME, UNSURE, NEAR, MARGIN = 0.9, 0.8, 0.55, 0.03
+CUT_OFFS = {Strictness.STRICT: 0.92, Strictness.BALANCED: 0.8, Strictness.LENIENT: 0.65}
+UNSURE = 0.35
+RELATED = 0.5
+# An option is at most this much further off than the likeliest.
+OFFER_WINDOW = 0.25
+MOST_LISTED = 5
 
 
 class Verdict(IntEnum):
@@ -28,56 +32,74 @@ class Match:
     revision_id: int
     phrasing: str
     verdict: Verdict
-    confidence: float
+    confidence: float  # that it is the same question; zero for all but the likeliest
     why: str
     stored: bool = False  # the question is this very phrasing
 
 
-def stored_for(question: str, rows: Shelf) -> dict[int, str]:
+def stored_for(question: str, shelf: Shelf) -> dict[int, str]:
     """The revisions that have this very question as a phrasing, whatever its case or punctuation."""
-    wanted = _plain(question)
-    return {r: text for r, text in zip(rows.revision_ids, rows.texts, strict=True) if _plain(text) == wanted}
+    found = shelf.stored.get(plain(question)) or shelf.stored.get(plain(shelf.glossary.apply(question)), {})
+    return {pk: text for pk, text in found.items() if text == question} or found
 
 
-def match(question: str, rows: Shelf) -> list[Match]:
-    """The shortlisted revisions, best first. At most one is the same question."""
-    if not rows.texts:
+def match(question: str, shelf: Shelf, strictness: Strictness = Strictness.BALANCED) -> list[Match]:
+    """The likeliest items, best first. Only the first can be the same question."""
+    if not shelf.entries:
         return []
-    if stored := stored_for(question, rows):
-        verdict = Verdict.SAME if len(stored) == 1 else Verdict.UNSURE
-        return [Match(r, text, verdict, 1, "It is a stored phrasing.", True) for r, text in stored.items()]
-    similarities = rows.vectors @ embed([question])[0]
-    prefixes = code_prefixes(rows)
-    best: dict[int, Match] = {}
-    for i in np.argsort(-similarities):
-        if len(best) < SHORTLIST and rows.revision_ids[i] not in best:
-            similarity = float(similarities[i])
-            verdict = Verdict(sum(similarity >= cut for cut in (NEAR, UNSURE, SAME)))
-            why = "It asks the same." if verdict == Verdict.SAME else "Its meaning is not close enough."
-            if differing := _figures(question, prefixes) ^ _figures(rows.texts[i], prefixes):
-                verdict, why = min(verdict, Verdict.NEAR), f"Only one of the two has {min(differing)}."
-            best[rows.revision_ids[i]] = Match(rows.revision_ids[i], rows.texts[i], verdict, similarity, why)
-    found = sorted(best.values(), key=lambda each: (-each.verdict, -each.confidence))
-    rivals = [each for each in found[1:] if each.verdict >= Verdict.UNSURE]
-    close = bool(rivals) and found[0].confidence - rivals[0].confidence < MARGIN
-    return [
-        Match(m.revision_id, m.phrasing, Verdict.UNSURE, m.confidence, "Another item fits as well.")
-        if m.verdict == Verdict.SAME and (close or place)
-        else m
-        for place, m in enumerate(found)
-    ]
+    if stored := stored_for(question, shelf):
+        return _stored(stored, "The question is one of its phrasings.")
+    prepared = prepare(question, shelf)
+    if not prepared.context and (stored := stored_for(prepared.core, shelf)):
+        taught = {plain(each) for entry in shelf.entries if entry.revision_id in stored for each in entry.not_questions}
+        if plain(shelf.glossary.apply(question)) not in taught:
+            return _stored(stored, "Greetings and spelling aside, the question is one of its phrasings.")
+
+    fitted = weights()
+    pairs = judging.ranked(judging.pairs_for(prepared, shelf), fitted.rank)
+    first, twins = pairs[0], judging.twins(pairs)
+    confidence = _chance(fitted.same(judging.last_check(pairs, fitted.rank))) if judging.is_answerable(pairs) else 0
+    related = _chance(total(fitted.related, judging.standing_signals(pairs, fitted.rank))) >= RELATED
+    vague = bool(twins) and (first.difference is None or first.difference.vague)
+
+    def verdict(pair: Pair) -> Verdict:
+        if pair.difference and pair.difference.taught:
+            return Verdict.UNRELATED
+        if pair is first and confidence >= UNSURE:
+            return Verdict.SAME if confidence >= CUT_OFFS[strictness] else Verdict.UNSURE
+        if related and vague and pair in (first, *twins):
+            return Verdict.UNSURE
+        near = pair.signals["blend"] >= first.signals["blend"] - OFFER_WINDOW
+        return Verdict.NEAR if near and (related or confidence >= UNSURE) else Verdict.UNRELATED
+
+    matches = []
+    for pair in pairs[:MOST_LISTED]:
+        why = _why(pair, verdict(pair), first=pair is first, twin=vague and pair in (first, *twins))
+        matches.append(Match(pair.revision_id, pair.phrasing, verdict(pair), confidence * (pair is first), why))
+    return sorted(matches, key=lambda each: -each.verdict)
 
 
-def code_prefixes(rows: Shelf) -> frozenset[str]:
-    return frozenset(code.prefix for text in rows.texts for code in find_codes(text))
+def _stored(stored: dict[int, str], why: str) -> list[Match]:
+    if len(stored) > 1:
+        why += " It is another item's too."
+        return [Match(pk, text, Verdict.UNSURE, 0, why, stored=True) for pk, text in stored.items()]
+    return [Match(pk, text, Verdict.SAME, 1, why, stored=True) for pk, text in stored.items()]
 
 
-def _plain(text: str) -> str:
-    return " ".join(re.findall(r"\d+(?:\.\d+)*|\w+", fold(text)))
+def _chance(logit: float) -> float:
+    return 1 / (1 + math.exp(-max(logit, -50)))
 
 
-def _figures(text: str, prefixes: frozenset[str]) -> set[str]:
-    codes = find_codes(text, prefixes)
-    for code in reversed(codes):
-        text = text[: code.start] + text[code.end :]
-    return {code.name for code in codes} | {str(number.value.normalize()) for number in find_numbers(text)}
+def _why(pair: Pair, verdict: Verdict, *, first: bool, twin: bool) -> str:
+    if verdict == Verdict.SAME:
+        return "It asks the same: no number, code, unit or polarity differs, and the last check agrees."
+    if pair.difference and (verdict > Verdict.UNRELATED or pair.difference.taught):
+        return pair.difference.why
+    if verdict == Verdict.UNRELATED:
+        return "It is about something else."
+    if twin:
+        return "Another item fits as well: the question leaves out what tells them apart."
+    reasons = ["It is close, but the last check is not sure that it asks the same." if first else "Another is closer."]
+    if extra := [gap.term.text for gap in pair.books.extra if gap.size > 0.3][:4]:
+        reasons.append(f"It does not cover “{'”, “'.join(extra)}”.")
+    return " ".join(reasons)

@@ -2,11 +2,12 @@
 
 import logging
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kb.documents.search import Passage, search
 from kb.errors import Problem, Stale
-from kb.matching.matcher import code_prefixes, stored_for
+from kb.matching.matcher import stored_for
 from kb.planner import candidates, conversations
 from kb.planner.checking import objection
 from kb.planner.choosing import NO_ANSWER, choose
@@ -42,16 +43,16 @@ def answer(
 ) -> Turn:
     """Answers, asks back or refuses, and stores the turn. `pick` is the kind and key of an option that was chosen."""
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    memory = conversations.memory_of(scope, conversation)
-    progress = _Progress()
-    try:
-        reply = _reply(scope, question.strip(), memory, pick, progress)
-    except Exception:
-        log.exception("A question to %s failed", scope.agent.slug)
-        reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
-    if progress.found:
-        memory = candidates.remember(progress.found[-1])
-    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, progress.trace, memory)
+    reply, trace, memory = _turn(scope, question, conversations.memory_of(scope, conversation), pick)
+    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory)
+
+
+def rehearse(scope: Scope, question: str, history: Sequence[str] = ()) -> Reply:
+    """The reply that `answer` would give after the earlier questions. Nothing is stored."""
+    memory = Memory()
+    for each in (*history, question):
+        reply, _, memory = _turn(scope, UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", each), memory, None)
+    return reply
 
 
 def answer_after(scope: Scope, history: list[str], question: str) -> Turn:
@@ -71,6 +72,16 @@ def passages_for(scope: Scope, question: str) -> list[Passage]:
     return search(scope, UNSTORABLE.sub(" ", question))
 
 
+def _turn(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None) -> tuple[Reply, Trace, Memory]:
+    progress = _Progress()
+    try:
+        reply = _reply(scope, question.strip(), memory, pick, progress)
+    except Exception:
+        log.exception("A question to %s failed", scope.agent.slug)
+        reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
+    return reply, progress.trace, candidates.remember(progress.found[-1]) if progress.found else memory
+
+
 def _too_long(question: str) -> str:
     return f"A question can have up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}."
 
@@ -88,7 +99,7 @@ def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | 
         if pick or stored_for(question, stock.questions):
             asks = [Ask(question, (question,))]
         else:
-            asks = understand(question, memory.question, code_prefixes(stock.questions))
+            asks = understand(question, memory.question, stock.questions.prefixes)
         if len(asks) > MOST_ASKS:
             return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
         for ask in asks:

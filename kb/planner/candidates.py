@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from kb.documents.answering import answer_from_documents
-from kb.matching.index import nearest
-from kb.matching.matcher import Verdict, code_prefixes, match
+from kb.matching.index import shelf
+from kb.matching.matcher import Verdict, match
 from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
 from kb.planner.reply import DOCUMENTS
 from kb.planner.stock import Stock
@@ -66,7 +66,7 @@ def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> lis
     if whole.standing >= Standing.NEEDS_VALUE:
         return [whole]
     best = [whole]
-    for way in conjuncts(whole.reading, code_prefixes(stock.questions)):
+    for way in conjuncts(whole.reading, stock.questions.prefixes):
         parts: list[Found] = []
         for part in way:
             parts.append(_find(scope, stock, part, remember(parts[-1]) if parts else memory))
@@ -108,21 +108,21 @@ def _continued(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | 
 
 
 def _approved(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
-    candidates = _answers(stock, question)
+    candidates = _answers(scope, stock, question)
     if any(each.stored and each.standing >= Standing.SUSPENDED for each in candidates):
         return candidates
     if stock.templates:
         candidates += [_template(read, question) for read in reading.read_question(scope, question)]
     candidates += workflow_candidates(scope, stock, question)[:MOST_CANDIDATES]
     others = [pk for pk, kind in stock.suspended.items() if kind in (kinds.TEMPLATE, kinds.WORKFLOW)]
-    if any(near.similarity >= LIKE_SUSPENDED for near in nearest(question, others, 1)):
+    if others and shelf(others, stock.glossary).likeness(question) >= LIKE_SUSPENDED:
         candidates.append(_suspended(kinds.TEMPLATE))
     return candidates
 
 
-def _answers(stock: Stock, question: str) -> list[Candidate]:
+def _answers(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
     candidates = []
-    for each in match(question, stock.questions):
+    for each in match(question, stock.questions, scope.agent.settings.strictness):
         if each.revision_id in stock.answers:
             step, key = Step(kinds.QA, each.revision_id), stock.answers[each.revision_id]
             standing = BY_VERDICT[each.verdict]
@@ -158,7 +158,7 @@ def _with_documents(scope: Scope, found: Found, trace: Trace) -> Found:
 
 
 def _found(ask: Ask, text: str, candidates: list[Candidate]) -> Found:
-    return Found(ask, text, tuple(sorted(candidates, key=lambda each: (-each.standing, -each.score))))
+    return Found(ask, text, tuple(sorted(candidates, key=lambda each: -each.standing)))
 
 
 def _note(found: Found, trace: Trace) -> None:

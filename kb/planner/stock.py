@@ -1,8 +1,11 @@
 """What one asker can be served by one agent, read once for each question."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from kb.matching.index import Shelf, shelf
+from kb.matching.glossary import Glossary, glossary_of
+from kb.matching.index import shelf
+from kb.matching.shelf import Shelf
 from kb.planner.workflow import WorkflowContent
 from kb.review import kinds
 from kb.review.models import Revision
@@ -18,11 +21,12 @@ class Stock:
     workflows: dict[int, Revision]
     suspended: dict[int, str]  # revision id -> kind
     has_documents: bool
+    glossary: Glossary
 
-    @property
+    @cached_property
     def questions(self) -> Shelf:
         """The phrasings of Q&A items, the suspended too: those must be recognised to keep documents quiet."""
-        return shelf([*self.answers, *(pk for pk, kind in self.suspended.items() if kind == kinds.QA)])
+        return shelf([*self.answers, *(pk for pk, kind in self.suspended.items() if kind == kinds.QA)], self.glossary)
 
     def find(self, kind: str, key: str) -> int | None:
         if kind == kinds.QA:
@@ -41,6 +45,7 @@ def stock_of(scope: Scope) -> Stock:
         workflows={},
         suspended=dict(Revision.objects.suspended(scope).values_list("pk", "item__kind")),
         has_documents=bool(keys[kinds.DOCUMENT]),
+        glossary=glossary_of(scope.agent.settings.glossary),
     )
     for revision in Revision.objects.filter(pk__in=keys[kinds.WORKFLOW]).select_related("item"):
         if all(stock.find(step.kind, step.key) for step in revision.read(WorkflowContent).steps):

@@ -1,11 +1,14 @@
 """Workflows are matched like Q&A items, once the values that their steps take are out of the way."""
 
 import re
+from functools import lru_cache
 
 from kb.language.clauses import has_substance
 from kb.language.text import fold
-from kb.matching.index import shelf_of
+from kb.matching.glossary import Glossary
+from kb.matching.index import entry_of
 from kb.matching.matcher import Match, Verdict, match
+from kb.matching.shelf import Shelf
 from kb.planner.plan import BY_VERDICT, Candidate, Standing, Step
 from kb.planner.stock import Stock
 from kb.planner.workflow import WorkflowContent
@@ -27,10 +30,19 @@ def workflow_candidates(scope: Scope, stock: Stock, question: str) -> list[Candi
         for phrasing in content.questions
     }
     rest = reading.without_values(scope, templates, question)
+    entries = tuple(
+        (pk, tuple(text for owner, text in bare if owner == pk), tuple(content.not_questions))
+        for pk, content in contents.items()
+    )
     return [
         _candidate(scope, stock, stock.workflows[m.revision_id], m, bare[m.revision_id, m.phrasing], question, rest)
-        for m in match(rest, shelf_of(tuple(bare)))
+        for m in match(rest, _shelf(entries, stock.glossary), scope.agent.settings.strictness)
     ]
+
+
+@lru_cache(maxsize=32)
+def _shelf(entries: tuple[tuple[int, tuple[str, ...], tuple[str, ...]], ...], glossary: Glossary) -> Shelf:
+    return Shelf(tuple(entry_of(pk, texts, glossary, examples) for pk, texts, examples in entries), glossary)
 
 
 def _candidate(

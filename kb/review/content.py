@@ -1,7 +1,6 @@
 """What a revision says: a validated, frozen value for each kind of item."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -19,6 +18,7 @@ from pydantic import (
 )
 
 from kb.errors import Invalid
+from kb.language.text import plain
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -47,27 +47,12 @@ Groups = Annotated[list[GroupName], BeforeValidator(lambda groups: [] if groups 
 Phrasings = Annotated[list[Line], Field(min_length=1, max_length=500)]
 
 
-def bare(text: str) -> str:
-    """The text without its case, punctuation and spaces, but for marks that mean something: 1.5, 5%, C#."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    kept = "".join(
-        each
-        for i, each in enumerate(folded)
-        if unicodedata.category(each)[0] not in "PZC" or each in "#%" or (each in ".:/" and _between_digits(folded, i))
-    )
-    return kept or folded.strip()
-
-
-def _between_digits(text: str, i: int) -> bool:
-    return text[i - 1 : i].isdigit() and text[i + 1 : i + 2].isdigit()
-
-
 def _unlike_the_questions(examples: list[str], info: ValidationInfo) -> list[str]:
     if len(examples) > MOST_NOT_QUESTIONS:
         raise ValueError(f"An item can have up to {MOST_NOT_QUESTIONS} of these.")
-    own = {bare(question) for question in info.data.get("questions", [])} if examples else set()
+    own = {plain(question) for question in info.data.get("questions", [])} if examples else set()
     for example in examples:
-        if bare(example) in own:
+        if plain(example) in own:
             raise ValueError(f"“{example}” is also one of the item's own questions. Remove it from one of the lists.")
     return examples
 

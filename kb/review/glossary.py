@@ -13,7 +13,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator
 
-from kb.review.content import bare
+from kb.language.text import plain
 
 MOST_TERMS = 2000
 MOST_NAMES = 50
@@ -38,14 +38,14 @@ def _sound(glossary: dict[str, list[str]]) -> dict[str, list[str]]:
     terms: dict[str, str] = {}
     for term, names in glossary.items():
         _check_entry(term, names)
-        if (first := terms.setdefault(bare(term), term)) != term:
+        if (first := terms.setdefault(plain(term), term)) != term:
             raise ValueError(f"“{first}” and “{term}” are the same term. Make them one entry.")
     owners: dict[str, str] = {}
     for term, names in glossary.items():
         for name in names:
-            if terms.get(bare(name), term) != term:
+            if terms.get(plain(name), term) != term:
                 raise ValueError(f"“{name}” is a name for “{term}” and also a term of its own. Make them one entry.")
-            if (first := owners.setdefault(bare(name), term)) != term:
+            if (first := owners.setdefault(plain(name), term)) != term:
                 raise ValueError(f"“{name}” is under both “{first}” and “{term}”. A name can mean only one term.")
     return {term.strip(): [name.strip() for name in names] for term, names in glossary.items()}
 

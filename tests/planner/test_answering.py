@@ -144,7 +144,7 @@ def test_source_that_is_down_refuses_the_whole_question(ask, settings):
 
 
 def test_unexpected_failure_refuses(ask, settings):
-    settings.KB_EMBEDDER = "another/model"
+    settings.KB_MATCHER = "another/model"
     assert ask("When is the workshop open?")["reason"] == "internal_error"
 
 
