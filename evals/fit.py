@@ -23,7 +23,6 @@ def main() -> None:
     arguments = parser.parse_args()
     start(database=False)
     from evals.fitting import figures, fit
-
     from evals.samples import samples_in
 
     sets = {}

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from kb.language.clauses import opens_question
 from kb.language.english import AUXILIARIES
 from kb.language.text import fold
 
@@ -27,3 +28,10 @@ _FORMS = {
 def sought(question: str) -> frozenset[str]:
     text = fold(question).replace("'", " ")
     return frozenset(sort for sort, form in _FORMS.items() if re.search(form, text))
+
+
+@lru_cache(maxsize=50_000)
+def is_request(text: str) -> bool:
+    """Whether the text asks for anything, as opposed to stating or naming something."""
+    wishes = re.search(r"\?|\b(?:want|wanna|need|please|pls|plz|help|would like|looking for)\b", fold(text))
+    return bool(wishes or sought(text)) or opens_question(text)

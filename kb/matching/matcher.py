@@ -12,9 +12,9 @@ from kb.matching.shelf import Shelf
 from kb.matching.weights import total, weights
 from kb.review.agents import Strictness
 
-CUT_OFFS = {Strictness.STRICT: 0.92, Strictness.BALANCED: 0.8, Strictness.LENIENT: 0.65}
+CUT_OFFS = {Strictness.STRICT: 0.94, Strictness.BALANCED: 0.86, Strictness.LENIENT: 0.7}
 UNSURE = 0.35
-RELATED = 0.5
+RELATED = 0.33
 # An option is at most this much further off than the likeliest.
 OFFER_WINDOW = 0.25
 MOST_LISTED = 5

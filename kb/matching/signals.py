@@ -1,122 +1,41 @@
 """The signals of one question and one item. Each is a plain number that means the same in every domain."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from kb.language import inference
-from kb.language.sought import sought
+from kb.language.sought import is_request, sought
+from kb.language.spelling import is_word
 from kb.language.units import MONEY
-from kb.matching.accounting import Account, in_condition, rarity, weight_of
+from kb.matching.accounting import Account, Gap, in_condition, rarity, weight_of
 from kb.matching.chatter import circumstance
+from kb.matching.profile import Profile
 from kb.matching.question import Question
 from kb.matching.shelf import Shelf
 from kb.matching.shortlist import Listed
-from kb.matching.terms import Sort
-from kb.matching.vectors import question_vectors
+from kb.matching.terms import Sort, Term
 
 Signals = dict[str, float]
 
 READ_PHRASINGS = 2
+# From the first count of phrasings to the second, an item goes from one exact question to a range of them.
 FEW, MANY = 3, 10
+# A second or third phrasing counts as at most this much further off than the first, and so does one that is absent.
+RUNNER_UP_GAP = 0.15
 
 
 def quick_signals(question: Question, listed: Listed, books: Account, shelf: Shelf) -> Signals:
     """Those that need no reading of the pair by a model."""
-    item, count = listed.item, len(listed.item.phrasings)
-    words = [term for term in question.terms if term.counts]
-    said = sum(map(weight_of, words)) or 1
-    extra = books.extra
-    missing = {gap.term.key: gap for gap in books.missing}
-    # A term that every phrasing has is the item's point.
-    needed = [gap.distance * rarity(key, shelf) * (item.uses[key] / count) ** 2 for key, gap in missing.items()]
-    lacks = [
-        sum(missing[t.key].size * rarity(t.key, shelf) for t in terms if t.key in missing) for terms in item.phrasings
-    ]
-    whole = [sum(weight_of(t) * rarity(t.key, shelf) for t in terms if t.counts) or 1 for terms in item.phrasings]
-    foreign = [gap.weight * rarity(gap.term.key, shelf) for gap in extra if shelf.spread[gap.term.key]]
-    sizes = sorted((gap.size for gap in extra), reverse=True)
-    once = sum(uses == 1 for uses in item.uses.values()) / max(sum(item.uses.values()), 1)
-    top = np.sort(listed.meanings)[::-1]
-    kind = sought(question.core)
-    kinds = {each for text in item.entry.texts for each in sought(text)}
-    unpaired = sorted((gap.weight * gap.unpaired for gap in extra), reverse=True)
-    stored_names = [
-        [missing[t.key] for t in terms if t.key in shelf.names and t.key in missing] for terms in item.phrasings
-    ]
-    context = books.extra_context
-    nearest = item.phrasings[listed.nearest[0]]
-    asked = {t.key for t in words}
-    return {
-        "meaning": float(top[0]),
-        "blend": listed.blend,
-        "share": listed.share,
-        "support": float(np.log(np.exp(10 * top).sum()) / 10),
-        "spelling": float(listed.spellings.max()),
-        "extra": math.log1p(sum(sizes)),
-        "extra_worst": sizes[0] if sizes else 0,
-        "extra_share": sum(sizes) / said,
-        "extra_words": math.log1p(len(extra)),
-        "no_extra": float(not extra),
-        "foreign": max(foreign, default=0),
-        "extra_name": max((gap.weight for gap in extra if gap.term.name), default=0),
-        "extra_condition": max((gap.size for gap in extra if in_condition(gap.term, question.terms)), default=0),
-        "extra_tail": float(bool(extra) and bool(words) and extra[-1].term.key == words[-1].key)
-        * (extra[-1].size if extra else 0),
-        "extra_figure": float(any(t.exact and t.key not in item.keys for t in words)),
-        "needed": max(needed, default=0),
-        "needed_exactly": max(
-            (rarity(k, shelf) * gap.weight * (item.uses[k] / count) ** 2 for k, gap in missing.items()), default=0
-        ),
-        "missing_name": min(
-            max((missing[t.key].distance for t in terms if t.name and t.key in missing), default=0)
-            for terms in item.phrasings
-        ),
-        "lacks": math.log1p(min(lacks)),
-        "lacks_share": min(a / b for a, b in zip(lacks, whole, strict=True)),
-        "no_lack": float(min(lacks) == 0),
-        "met": sum(rarity(key, shelf) * item.uses[key] / count for key in books.met),
-        "met_best": max((rarity(key, shelf) * item.uses[key] / count for key in books.met), default=0),
-        "figure_met": float(any(t.exact and t.key in item.keys for t in words)),
-        "other_kind": float(bool(kind - kinds - {"whether"})),
-        "other_kind_both": float(
-            bool(kind - kinds - {"whether"}) and all(sought(t) - {"whether"} - kind for t in item.entry.texts)
-        ),
-        "no_kind": float(not kind - {"whether"} and all(sought(t) - {"whether"} for t in item.entry.texts)),
-        "whether": float("whether" in kind and "whether" not in kinds),
-        "no_figure": float(
-            bool((kind - kinds) & {"price", "amount", "duration"})
-            and not any(t.sort is Sort.NUMBER for t in item.answer)
-        ),
-        "no_money": float("price" in kind - kinds and not any(t.unit and t.unit.base in MONEY for t in item.answer)),
-        "same_kind": float(bool(kind & kinds)),
-        "unpaired": math.log1p(sum(unpaired)),
-        "unpaired_worst": unpaired[0] if unpaired else 0,
-        "addition": (unpaired[0] if unpaired else 0) * max(0, 1 - 3 * min(lacks)),
-        "omission": max(needed, default=0) * float(not extra),
-        "other_name": float(any(g.term.name for g in extra) and all(stored_names)),
-        "in_answer": sum(g.size for g in extra if g.term.key in {t.key for t in item.answer}),
-        "narrow": shelf.narrowness,
-        "circumstance": circumstance(question.context, question.core) if context else 0,
-        "width": 1 - float(np.linalg.norm(item.entry.vectors.mean(axis=0))),
-        "centre": float(listed.meanings.mean() / np.linalg.norm(item.entry.vectors.mean(axis=0))),
-        "top3": float(top[:3].mean()),
-        "phrasings": math.log(min(count, 40)),
-        "breadth": min(1, max(0, math.log(count / FEW) / math.log(MANY / FEW))),
-        "openness": once * (1 - 1 / math.sqrt(count)),
-        "length": math.log1p(len(words)),
-        "context": float(bool(question.context)),
-        "context_foreign": max(
-            (g.weight * rarity(g.term.key, shelf) for g in context if shelf.spread[g.term.key]), default=0
-        ),
-        "context_near": float(question_vectors([question.context])[0] @ item.entry.vectors[listed.nearest[0]])
-        if context
-        else 0,
-        "context_used": float(listed.wording != question.core),
-        "swap": _swap(question, nearest, books),
-        "overlap": len(asked & {t.key for t in nearest if t.counts})
-        / max(len(asked | {t.key for t in nearest if t.counts}), 1),
-    }
+    shared = _of_the_item(listed.item, books, shelf)
+    return (
+        _of_likeness(listed)
+        | shared
+        | _of_the_question(question, listed, books, shelf, shared["lacks"])
+        | _of_form(question, listed)
+        | _of_context(question, listed, books, shelf)
+    )
 
 
 def read_signals(listed: Listed) -> Signals:
@@ -128,33 +47,119 @@ def read_signals(listed: Listed) -> Signals:
     return {
         "implies": float(odds[:, 0, 0].max()),
         "implied": float(odds[:, 1, 0].max()),
+        "surely_implied": float(chances[:, 1, 0].max()),
         "equivalent": float(odds[:, :, 0].min(axis=1).max()),
         "contradicts": float(odds[:, :, 2].max(axis=1).min()),
         "contradicts_both": float(odds[:, :, 2].min(axis=1).min()),
-        "surely_implies": float(chances[:, 0, 0].max()),
-        "surely_implied": float(chances[:, 1, 0].max()),
-        "surely_contradicts": float(chances[:, :, 2].max(axis=1).min()),
-        "surely_equivalent": float(chances[:, :, 0].min(axis=1).max()),
     }
 
 
-def _swap(question: Question, phrasing, books: Account) -> float:
-    """One word stands where the phrasing has another, with the same words on both sides of it."""
+def _of_likeness(listed: Listed) -> Signals:
+    best = float(listed.meanings.max())
+    top = np.pad(np.sort(listed.meanings)[::-1][:3], (0, 2))[:3]
+    return {
+        "blend": listed.blend,
+        "share": listed.share,
+        "top_three": float(np.maximum(top, best - RUNNER_UP_GAP).mean()),
+        "centre": float(listed.meanings.mean() / np.linalg.norm(listed.item.entry.vectors.mean(axis=0))),
+        "spelling": float(listed.spellings.max()),
+    }
 
-    def places(terms, gaps):
-        keys = ["^", *(t.key for t in terms if t.key not in ("the", "a", "an")), "$"]
-        sizes = {g.term.key: g for g in gaps}
-        out = {}
-        i = 1
-        while i < len(keys) - 1:
-            if keys[i] in sizes:
-                j = i
-                while keys[j + 1] in sizes:
-                    j += 1
-                out[keys[i - 1], keys[j + 1]] = max(sizes[k].size for k in keys[i : j + 1])
-                i = j
-            i += 1
-        return out
 
-    ours, theirs = places(question.terms, books.extra), places(phrasing, books.missing)
-    return max((ours[k] for k in ours if k in theirs), default=0)
+def _of_the_item(item: Profile, books: Account, shelf: Shelf) -> Signals:
+    """What the item rests on that the question has, and what it lacks."""
+    count, missing = len(item.phrasings), {gap.term.key: gap for gap in books.missing}
+    absent = [[missing[term.key] for term in terms if term.key in missing] for terms in item.phrasings]
+    lacks = min(sum(gap.size * rarity(gap.term.key, shelf) for gap in gaps) for gaps in absent)
+    # A term that every phrasing has is the item's point.
+    needs = (gap.distance * rarity(key, shelf) * (item.uses[key] / count) ** 2 for key, gap in missing.items())
+    needed = max(needs, default=0)
+    names = [max((gap.distance for gap in gaps if gap.term.key in shelf.names), default=0) for gaps in absent]
+    met = [key for key in books.met if key in item.uses]
+    others = (len(shelf.texts) - count + FEW) / len(shelf.entries)
+    return {
+        "lacks": lacks,
+        "needed": needed,
+        "omission": 0 if books.extra else needed,
+        "missing_name": min(names),
+        "other_name": float(min(names) > 0 and any(gap.term.name for gap in books.extra)),
+        "met": sum(rarity(key, shelf) * item.uses[key] / count for key in met),
+        "met_rarest": max((rarity(key, shelf) for key in met), default=0),
+        "breadth": min(1, max(0, math.log(count / FEW) / math.log(MANY / FEW))),
+        # Among many phrasings of one trade, even a stray message finds a near one.
+        "density": math.log(others),
+        "narrowness": shelf.narrowness,
+    }
+
+
+def _of_the_question(question: Question, listed: Listed, books: Account, shelf: Shelf, lacks: float) -> Signals:
+    """What the question says that the item does not."""
+    item, extra = listed.item, books.extra
+    words = [term for term in question.terms if term.counts]
+    unpaired = [gap.weight * gap.unpaired for gap in extra]
+    answered = {term.key for term in item.answer}
+    return {
+        "extra_worst": max((gap.size for gap in extra), default=0),
+        "extra_share": sum(gap.size for gap in extra) / (sum(map(weight_of, words)) or 1),
+        "extra_name": max((gap.weight for gap in extra if gap.term.name), default=0),
+        "extra_condition": max((gap.size for gap in extra if in_condition(gap.term, question.terms)), default=0),
+        "extra_figure": float(any(term.exact and term.key not in item.keys for term in words)),
+        "figure_met": float(any(term.exact and term.key in item.keys for term in words)),
+        "unpaired": math.log1p(sum(unpaired)),
+        "unpaired_worst": max(unpaired, default=0),
+        # All of a phrasing and something more: a condition, or a narrower thing.
+        "addition": max(unpaired, default=0) * max(0, 1 - 3 * lacks),
+        "swap": _swap(question.terms, item.phrasings[listed.nearest[0]], books),
+        "in_answer": sum(gap.size for gap in extra if gap.term.key in answered),
+        "unknown": sum(not is_word(gap.term.folded) for gap in extra) / (len(words) or 1),
+        "length": math.log1p(len(words)),
+    }
+
+
+def _of_form(question: Question, listed: Listed) -> Signals:
+    """Whether the question seeks the sort of thing that the item gives."""
+    item, wanted = listed.item, sought(question.core)
+    given = {sort for text in item.entry.texts for sort in sought(text)}
+    new = wanted - given
+    nearest = [item.entry.texts[i] for i in listed.nearest[:3]]
+    has_figure = any(term.sort is Sort.NUMBER for term in item.answer)
+    has_money = any(term.unit and term.unit.base in MONEY for term in item.answer)
+    return {
+        "same_sort": float(bool(wanted & given)),
+        "other_sort": float(bool(new - {"whether"})),
+        "no_figure": float(bool(new & {"price", "amount", "duration"}) and not has_figure),
+        "no_money": float("price" in new and not has_money),
+        "request": float(is_request(question.whole)),
+        "statement": 0 if is_request(question.whole) else sum(map(is_request, nearest)) / len(nearest),
+    }
+
+
+def _of_context(question: Question, listed: Listed, books: Account, shelf: Shelf) -> Signals:
+    elsewhere = [gap for gap in books.extra_context if shelf.spread[gap.term.key]]
+    return {
+        "context": float(bool(question.context)),
+        "context_used": float(listed.wording != question.core),
+        "context_foreign": max((gap.weight * rarity(gap.term.key, shelf) for gap in elsewhere), default=0),
+        "circumstance": circumstance(question.context, question.core) if books.extra_context else 0,
+    }
+
+
+def _swap(asked: Sequence[Term], stored: Sequence[Term], books: Account) -> float:
+    """The size of a word that stands where the phrasing has another, with the same words on both sides of it."""
+    ours, theirs = _slots(asked, books.extra), _slots(stored, books.missing)
+    return max((size for place, size in ours.items() if place in theirs), default=0)
+
+
+def _slots(terms: Sequence[Term], gaps: Sequence[Gap]) -> dict[tuple[str, str], float]:
+    """For each run of unmatched words, the words before and after it."""
+    sizes = {gap.term.key: gap.size for gap in gaps}
+    slots: dict[tuple[str, str], float] = {}
+    before, run = "", 0.0
+    for key in (*(term.key for term in terms if term.key not in ("the", "a", "an")), ""):
+        if key in sizes:
+            run = max(run, sizes[key])
+            continue
+        if run:
+            slots[before, key] = run
+        before, run = key, 0
+    return slots

@@ -21,8 +21,9 @@ class Weights:
     many: Signals
 
     def same(self, signals: Signals) -> float:
-        breadth = signals["breadth"]
-        return (1 - breadth) * total(self.few, signals) + breadth * total(self.many, signals)
+        """Many phrasings open a second way to pass, and never close the first."""
+        few, breadth = total(self.few, signals), signals["breadth"]
+        return max(few, (1 - breadth) * few + breadth * total(self.many, signals))
 
 
 def total(weights: Signals, signals: Signals) -> float:
