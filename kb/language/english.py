@@ -18,10 +18,14 @@ CONNECTIVES = _words("and or but so if then than also plus while because whether
 REQUESTS = _words(
     "show list give tell find get run prepare compare explain describe confirm send provide break check need want"
 )
-PLEASANTRIES = _words(
-    """hi hello hey hiya greetings morning afternoon evening dear sir madam team folks guys please pls plz kindly
-    thanks thank thx cheers regards sorry ok okay great cool perfect quick quickly question questions thing things
-    wondering curious know help just again actually exactly really anyway btw"""
+COURTESIES = _words(
+    """hi hello hey hiya greetings sir madam please pls plz kindly thanks thank thx cheers regards sorry ok okay
+    wondering curious know just actually exactly really anyway btw"""
+)
+# These too are small talk where they stand alone. In a question they can matter: a morning delivery, a team plan.
+PLEASANTRIES = COURTESIES | _words(
+    """morning afternoon evening dear team folks guys great cool perfect quick quickly question questions thing things
+    help again"""
 )
 FUNCTION_WORDS = (
     QUESTION_WORDS

@@ -40,7 +40,7 @@ def mend(word: str, known: Collection[str]) -> str:
         (d, other) for other, d, _ in process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=9)
     ]
     # A short unknown word is more often an abbreviation than a slip, unless it has the right letters.
-    near = [(d, other) for d, other in near if (len(word) > 3 and other[0] == word[0]) or sorted(other) == sorted(word)]
+    near = [(d, other) for d, other in near if (len(word) > 3 and other[0] == word[0]) or not set(word) - set(other)]
     near = [(d, other) for d, other in near if not (word.endswith(other) or other.endswith(word))]
     if near:
         return min(near, key=lambda each: (each[0], -frequency(each[1]), each[1]))[1]

@@ -13,6 +13,7 @@ from kb.matching.direction import reversal
 from kb.matching.poles import poles_in
 from kb.matching.profile import VARIED, Profile
 from kb.matching.question import Question
+from kb.matching.shelf import Shelf
 from kb.matching.shortlist import Listed
 from kb.matching.terms import Sort, Term, negated_root, terms_of
 from kb.matching.vectors import question_vectors
@@ -25,10 +26,12 @@ class Difference:
     taught: bool = False  # a reviewer said so
 
 
-def difference(question: Question, listed: Listed, books: Account) -> Difference | None:
+def difference(question: Question, listed: Listed, books: Account, shelf: Shelf) -> Difference | None:
     if example := counter_example(question, listed, books):
         return Difference(f"The question is like “{example}”, which a reviewer ruled out for this item.", taught=True)
     if why := next(filter(None, (guard(question, listed.item) for guard in GUARDS)), None):
+        return Difference(why)
+    if why := second_thing(question, listed.item, books, shelf):
         return Difference(why)
     why = _lacking(question, listed.item)
     return Difference(why, vague=True) if why else None
@@ -45,6 +48,17 @@ def counter_example(question: Question, listed: Listed, books: Account) -> str |
         shared = extra & {term.key for term in terms_of(example, listed.item.prefixes)}
         if shared or likeness > listed.meanings.max() or plain(example) == plain(question.whole):
             return example
+    return None
+
+
+def second_thing(question: Question, item: Profile, books: Account, shelf: Shelf) -> str | None:
+    """ "The weight and the price" asks for more than an item about the weight."""
+    elsewhere = {gap.term.key for gap in books.extra if gap.term.name or shelf.spread[gap.term.key]}
+    terms = [term for term in question.terms if term.counts or term.key in ("and", "or", "plus")]
+    if not any(term.key in ("and", "or") for term in item.forms.terms.values()):
+        for before, link, after in zip(terms, terms[1:], terms[2:], strict=False):
+            if not link.counts and (other := next((t for t in (before, after) if t.key in elsewhere), None)):
+                return f"The question also asks about “{other.text}”, which this item does not cover."
     return None
 
 

@@ -39,7 +39,7 @@ def pairs_for(question: Question, shelf: Shelf) -> list[Pair]:
     pairs = []
     for listed in shortlist(question, shelf):
         books = account(question, listed.item)
-        difference = guards.difference(question, listed, books)
+        difference = guards.difference(question, listed, books, shelf)
         signals = quick_signals(question, listed, books, shelf) | {"differs": float(difference is not None)}
         pairs.append(Pair(listed, books, signals, difference))
     return pairs

@@ -69,11 +69,13 @@ def match(question: str, shelf: Shelf, strictness: Strictness = Strictness.BALAN
             return Verdict.SAME if confidence >= CUT_OFFS[strictness] else Verdict.UNSURE
         if related and vague and pair in (first, *twins):
             return Verdict.UNSURE
-        near = pair.signals["blend"] >= first.signals["blend"] - OFFER_WINDOW
+        # Where the likeliest is for another code or number, an item with the right one is worth a look anyway.
+        fits_better = first.difference and not pair.difference and pair.signals["figure_met"]
+        near = fits_better or pair.signals["blend"] >= first.signals["blend"] - OFFER_WINDOW
         return Verdict.NEAR if near and (related or confidence >= UNSURE) else Verdict.UNRELATED
 
     matches = []
-    for pair in pairs[:MOST_LISTED]:
+    for pair in [first, *sorted(pairs[1:MOST_LISTED], key=lambda pair: pair.difference is not None)]:
         why = _why(pair, verdict(pair), first=pair is first, twin=vague and pair in (first, *twins))
         matches.append(Match(pair.revision_id, pair.phrasing, verdict(pair), confidence * (pair is first), why))
     return sorted(matches, key=lambda each: -each.verdict)

@@ -1,4 +1,4 @@
-"""A question made ready for matching: typos mended, codes spelt as the items spell them, and the chatter set aside."""
+"""A question made ready for matching: typos mended, figures written as the items write them, chatter set aside."""
 
 import re
 from dataclasses import dataclass, replace
@@ -39,6 +39,8 @@ def _tidied(text: str, shelf: Shelf) -> str:
         written = term.text
         if term.sort is Sort.CODE:
             written = shelf.codes.get(term.key, written)
+        elif term.sort is Sort.NUMBER:
+            written = shelf.quantities.get(term.key, written)
         elif term.sort is Sort.WORD and not (term.name and written.isupper()):
             mended = mend(fold(written), shelf.spellings)
             if mended != fold(written):

@@ -61,6 +61,12 @@ class Shelf:
         return {name: spelling for text in reversed(self.texts) for name, _, spelling in _codes(text)}
 
     @cached_property
+    def quantities(self) -> dict[str, str]:
+        """Each amount that has a unit, and how the items write it."""
+        terms = (term for text in reversed(self.texts) for term in self.terms(text))
+        return {term.key: term.text for term in terms if term.exact and term.unit}
+
+    @cached_property
     def prefixes(self) -> frozenset[str]:
         return frozenset(prefix for text in self.texts for _, prefix, _ in _codes(text))
 

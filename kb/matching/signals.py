@@ -15,7 +15,7 @@ from kb.matching.profile import Profile
 from kb.matching.question import Question
 from kb.matching.shelf import Shelf
 from kb.matching.shortlist import Listed
-from kb.matching.terms import Sort, Term
+from kb.matching.terms import Sort, Term, terms_of
 
 Signals = dict[str, float]
 
@@ -41,7 +41,8 @@ def quick_signals(question: Question, listed: Listed, books: Account, shelf: She
 def read_signals(listed: Listed) -> Signals:
     """Entailment both ways, against the nearest phrasings."""
     texts = [listed.item.entry.texts[i] for i in listed.nearest[:READ_PHRASINGS]]
-    pairs = [pair for text in texts for pair in ((listed.wording, text), (text, listed.wording))]
+    asked = [_with_its_numbers(listed.wording, text, listed.item) for text in texts]
+    pairs = [pair for ours, theirs in zip(asked, texts, strict=True) for pair in ((ours, theirs), (theirs, ours))]
     chances = np.clip(inference.entail(pairs), 1e-4, 1 - 1e-4).reshape(len(texts), 2, 3)
     odds = np.log(chances / (1 - chances)) / 5
     return {
@@ -52,6 +53,17 @@ def read_signals(listed: Listed) -> Signals:
         "contradicts": float(odds[:, :, 2].max(axis=1).min()),
         "contradicts_both": float(odds[:, :, 2].min(axis=1).min()),
     }
+
+
+def _with_its_numbers(wording: str, phrasing: str, item: Profile) -> str:
+    """Where the number is not the item's point, the model must not take another number for a contradiction."""
+    if item.varies(Sort.NUMBER):
+        ours, theirs = (
+            [t for t in terms_of(text, item.prefixes) if t.sort is Sort.NUMBER] for text in (wording, phrasing)
+        )
+        for our, their in reversed(list(zip(ours, theirs, strict=False))):
+            wording = wording[: our.start] + their.text + wording[our.end :]
+    return wording
 
 
 def _of_likeness(listed: Listed) -> Signals:

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property, lru_cache
 
 from kb.language.codes import find_codes
-from kb.language.english import FUNCTION_WORDS, NEGATIONS, ORDINALS, PLEASANTRIES, REQUESTS
+from kb.language.english import COURTESIES, FUNCTION_WORDS, NEGATIONS, ORDINALS, REQUESTS
 from kb.language.numbers import find_numbers
 from kb.language.spelling import is_word
 from kb.language.text import fold, stem
@@ -25,7 +25,9 @@ _BRITISH = [
         (r"(?<=..[bt])re(?=s?$)", "er"),
     ]
 ]
-_IDLE = FUNCTION_WORDS | PLEASANTRIES | (REQUESTS - {"run", "break", "send", "check"}) | {"like", "im", "ive", "id"}
+_IDLE = FUNCTION_WORDS | COURTESIES | {"need", "want", "tell", "get", "like", "im", "ive"}
+# "List the fees" is a way of asking. "List price" is not.
+_OBJECTS = (" me ", " us ", " the ", " all ")
 
 
 class Sort(Enum):
@@ -129,7 +131,9 @@ def _word(match: re.Match[str], text: str) -> Term:
         return Term(Sort.CODE, word, match[0], match.start())  # Plan A is not Plan B
     if word in NEGATIONS and not (word == "no" and text[match.end() : match.end() + 1] == "."):
         return Term(Sort.NEGATION, "not", match[0], match.start())
-    if word in _IDLE and not (name and match[0].isupper() and len(word) > 1):
+    if (word in _IDLE or (opens and word in REQUESTS and text[match.end() :].lower().startswith(_OBJECTS))) and not (
+        name and match[0].isupper() and len(word) > 1
+    ):
         return Term(Sort.IDLE, word, match[0], match.start())
     return Term(Sort.WORD, word_key(word), match[0], match.start(), name)
 

@@ -99,7 +99,7 @@ def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | 
         if pick or stored_for(question, stock.questions):
             asks = [Ask(question, (question,))]
         else:
-            asks = understand(question, memory.question, stock.questions.prefixes)
+            asks = understand(question, memory.question, stock.questions)
         if len(asks) > MOST_ASKS:
             return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
         for ask in asks:

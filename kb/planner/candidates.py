@@ -8,6 +8,7 @@ from kb.matching.matcher import Verdict, match
 from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
 from kb.planner.reply import DOCUMENTS
 from kb.planner.stock import Stock
+from kb.planner.template_matching import candidate_for, template_candidates
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, conjuncts
 from kb.planner.workflow_matching import workflow_candidates
@@ -19,13 +20,6 @@ from kb.sql_templates import reading
 MOST_CANDIDATES = 3  # of each kind
 # A suspended template or workflow cannot be read, so likeness alone decides whether it was meant.
 LIKE_SUSPENDED = 0.7
-
-_BY_FIT = {
-    reading.Fit.UNRELATED: Standing.DROPPED,
-    reading.Fit.CANNOT_HONOUR: Standing.CANNOT_HONOUR,
-    reading.Fit.NEEDS_VALUE: Standing.NEEDS_VALUE,
-    reading.Fit.FITS: Standing.FITS,
-}
 
 
 def gather(scope: Scope, stock: Stock, asks: list[Ask], memory: Memory, trace: Trace) -> list[Found]:
@@ -58,7 +52,9 @@ def remember(found: Found) -> Memory:
     best = found.chosen or (found.candidates[0] if found.standing == Standing.NEEDS_VALUE else None)
     if best and best.step.kind == kinds.TEMPLATE:
         return Memory(question=found.reading, template_id=best.step.revision_id, filling=best.step.filling)
-    return Memory(question=best.question if best and best.step.kind == kinds.QA else found.reading)
+    if best and best.step.kind == kinds.QA:
+        return Memory(question=best.question, answer_id=best.step.revision_id)
+    return Memory(question=found.reading)
 
 
 def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> list[Found]:
@@ -66,7 +62,7 @@ def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> lis
     if whole.standing >= Standing.NEEDS_VALUE:
         return [whole]
     best = [whole]
-    for way in conjuncts(whole.reading, stock.questions.prefixes):
+    for way in conjuncts(whole.reading, stock.questions):
         parts: list[Found] = []
         for part in way:
             parts.append(_find(scope, stock, part, remember(parts[-1]) if parts else memory))
@@ -86,7 +82,8 @@ def _find(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found:
         return continued
     tried: list[Found] = []
     for text in ask.readings:
-        tried.append(_found(ask, text, _approved(scope, stock, text)))
+        candidates = _approved(scope, stock, text)
+        tried.append(_found(ask, text, [_anew(each, memory) for each in candidates] if ask.fragment else candidates))
         if tried[-1].standing >= Standing.SUSPENDED:
             return tried[-1]
         # Leaving out what the question before was about would answer something wider than was asked.
@@ -97,6 +94,15 @@ def _find(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found:
     return max(tried, key=lambda each: each.standing)
 
 
+def _anew(candidate: Candidate, memory: Memory) -> Candidate:
+    """A fragment asks for something else. If it leads to the last answer again, its words were probably passed over."""
+    if candidate.standing == Standing.FITS and candidate.step.revision_id == memory.answer_id and not candidate.stored:
+        return replace(
+            candidate, standing=Standing.UNSURE, why="It is the last answer, and the follow-up asks for more."
+        )
+    return candidate
+
+
 def _continued(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | None:
     if memory.template_id not in stock.templates or memory.filling is None:
         return None
@@ -104,7 +110,7 @@ def _continued(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | 
     read = reading.read_follow_up(scope, stock.templates[memory.template_id], memory.filling, ask.words)
     if read.fit == reading.Fit.UNRELATED:
         return None
-    return _found(ask, ask.readings[0], [_template(read, ask.words)])
+    return _found(ask, ask.readings[0], [candidate_for(read, ask.words)])
 
 
 def _approved(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
@@ -112,7 +118,7 @@ def _approved(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
     if any(each.stored and each.standing >= Standing.SUSPENDED for each in candidates):
         return candidates
     if stock.templates:
-        candidates += [_template(read, question) for read in reading.read_question(scope, question)]
+        candidates += template_candidates(scope, stock, question)
     candidates += workflow_candidates(scope, stock, question)[:MOST_CANDIDATES]
     others = [pk for pk, kind in stock.suspended.items() if kind in (kinds.TEMPLATE, kinds.WORKFLOW)]
     if others and shelf(others, stock.glossary).likeness(question) >= LIKE_SUSPENDED:
@@ -134,14 +140,6 @@ def _answers(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
 
 def _suspended(kind: str) -> Candidate:
     return Candidate(Step(kind), Standing.SUSPENDED, "", "", "An approved item for this question is suspended.")
-
-
-def _template(read: reading.Reading, question: str) -> Candidate:
-    step = Step(kinds.TEMPLATE, read.revision.pk, read.filling)
-    # Picking a template that fits asks the same question again, so that the asker's values are kept.
-    offered = question if read.fit == reading.Fit.FITS and read.filling.values else read.phrasing
-    key = read.revision.item.key
-    return Candidate(step, _BY_FIT[read.fit], key, offered, read.why, read.score, message=read.message)
 
 
 def _with_documents(scope: Scope, found: Found, trace: Trace) -> Found:

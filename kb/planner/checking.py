@@ -22,11 +22,16 @@ def objection(scope: Scope, stock: Stock, plan: Plan, everything: list[Found]) -
                 return "This agent gives verified answers only."
             if any(c.standing.blocks and c.step.kind != DOCUMENTS for found in served for c in found.candidates):
                 return "Documents may not answer a question that an approved item has a claim on."
-        elif problem := _unsound(scope, stock, step, f"{served[0].reading}\n{served[0].ask.words}"):
+        elif problem := _unsound(scope, stock, step, _words(served[0], stock)):
             return problem
     if unanswered := [found for found in everything if not any(_fits(step, found) for step in plan.steps)]:
         return f"No step answers “{unanswered[0].ask.words}”."
     return None
+
+
+def _words(found: Found, stock: Stock) -> str:
+    """What a value may be traced to."""
+    return "\n".join(dict.fromkeys([found.reading, found.ask.words, stock.glossary.apply(found.reading)]))
 
 
 def _fits(step: Step, found: Found) -> bool:

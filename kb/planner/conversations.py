@@ -63,7 +63,7 @@ def store(
         reply=said,
         trace=trace.as_json(),
         memory=memory.model_dump(mode="json"),
-        revisions=sorted({*_revision_ids(said), *filter(None, [memory.template_id])}),
+        revisions=sorted({*_revision_ids(said), *filter(None, [memory.template_id, memory.answer_id])}),
         attributes=scope.asker.attributes if from_rows else None,
     )
 

@@ -1,20 +1,21 @@
 """Rewriting a follow-up with the words of the question before it. Each rewriting is then judged as any question is."""
 
 import re
-from collections.abc import Set
 
 import numpy as np
 
 from kb.language.clauses import has_substance, opens_question
 from kb.language.codes import Code, find_codes
-from kb.language.english import AUXILIARIES, DETERMINERS, PLEASANTRIES, PREPOSITIONS
+from kb.language.english import AUXILIARIES, COURTESIES, DETERMINERS, PREPOSITIONS
 from kb.language.inference import embed
 from kb.language.numbers import find_numbers
+from kb.matching.matcher import stored_for
+from kb.matching.shelf import Shelf
 
 MOST_READINGS = 3
 LONGEST_SLOT = 3  # in words
 
-_POLITE = f"(?:{'|'.join(sorted(PLEASANTRIES))}|you|now|then|so)"
+_POLITE = f"(?:{'|'.join(sorted(COURTESIES))}|great|cool|perfect|again|you|now|then|so)"
 _PREPOSITION = f"(?:{'|'.join(sorted(PREPOSITIONS))})"
 _LEAD = re.compile(
     rf"(?:{_POLITE}\b[\s,.!]*)*"
@@ -26,30 +27,37 @@ _LEAD = re.compile(
 _TRAIL = re.compile(rf"(?:[\s,.!?]*\b(?:{_POLITE}|instead|too|ones?))*[\s,.!?]*$", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:(?P<owner>its|their)|it|them|they|(?:that|this) one)\b(?!['’])", re.IGNORECASE)
 _NO_OBJECT = re.compile(rf"\bhow many(?= (?:{'|'.join(sorted(AUXILIARIES))})\b)", re.IGNORECASE)
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _WORD = re.compile(r"[\w'’-]+")
 
 
-def fragment_of(words: str, prefixes: Set[str]) -> str:
+def fragment_of(words: str, shelf: Shelf) -> str:
     """What "and the B-2?" or "what about Spain?" brings, or nothing if the words are a question of their own."""
     lead = _LEAD.match(words)
     assert lead is not None
     rest = _TRAIL.sub("", words[lead.end() :])
-    if not has_substance(rest) or (opens_question(rest) and not lead["turn"]):
+    if not any(term.counts for term in shelf.terms(rest)) or (opens_question(rest) and not lead["turn"]):
         return ""
     short = len(rest.split()) <= LONGEST_SLOT + 1
-    bare = not has_substance(_without(rest, find_codes(rest, prefixes))) or rest.split()[0].lower() in PREPOSITIONS
+    bare = all(term.exact or not term.counts for term in shelf.terms(rest)) or rest.split()[0].lower() in PREPOSITIONS
     return rest if lead["link"] or lead["turn"] or (short and bare) else ""
 
 
-def with_fragment(previous: str, fragment: str, prefixes: Set[str]) -> tuple[str, ...]:
+def with_fragment(previous: str, fragment: str, shelf: Shelf) -> tuple[str, ...]:
     """The previous question with the fragment in the place of what it is most like."""
-    old, new = find_codes(previous, prefixes), find_codes(fragment, prefixes)
+    old, new = find_codes(previous, shelf.prefixes), find_codes(fragment, shelf.prefixes)
     if old and len(new) == 1 and not has_substance(_without(fragment, new)):
         alike = [code for code in old if code.prefix == new[0].prefix] or _subjects(old)
         return tuple(_put(previous, c.start, c.end, fragment[new[0].start : new[0].end]) for c in alike)
 
     core = _core(fragment)
     slots = _slots(previous, old, numeric=bool(find_numbers(_without(core, new))))
+    for start, end in slots:
+        if stored_for(_put(previous, start, end, core), shelf):
+            return (_put(previous, start, end, core),)
+    names = {term.start for term in shelf.terms(previous) if term.name}
+    if any(term.name or term.key in shelf.names for term in shelf.terms(f"the {core}")):
+        slots = [slot for slot in slots if slot[0] in names] or slots
     readings = []
     if slots:
         vectors = embed([core, *(previous[start:end] for start, end in slots)])
@@ -60,23 +68,23 @@ def with_fragment(previous: str, fragment: str, prefixes: Set[str]) -> tuple[str
     return (*readings, f"{previous.rstrip('?. ')} {fragment}")
 
 
-def with_subject(words: str, previous: str, prefixes: Set[str], *, continues: bool) -> tuple[str, ...]:
+def with_subject(words: str, previous: str, shelf: Shelf, *, continues: bool) -> tuple[str, ...]:
     """A whole question that may lean on the one before for what it is about: "how much does it weigh?"."""
     lead = _LEAD.match(words)
     assert lead is not None
     if lead["link"]:
         words, continues = words[lead.end("link") :], True
-    codes = find_codes(previous, prefixes)
+    codes = find_codes(previous, shelf.prefixes)
     subject = _subject(previous, codes)
-    if find_codes(words, prefixes):
+    if find_codes(words, shelf.prefixes):
         return (words,)
     if pronoun := _PRONOUN.search(words):
         names = [subject, _topic(previous, codes)] if subject or not codes else []
         owner = "'s" if pronoun["owner"] else ""
         named = [_put(words, *pronoun.span(), f"the {name}{owner}") for name in dict.fromkeys(names) if name]
         # With no code to go by, "it" is as likely to stand for nothing, as in "how long does it take?".
-        return (*named, words) if subject else (words, *named)
-    if subject and (gap := _NO_OBJECT.search(words)):
+        return (*named, words) if codes and subject else (words, *named)
+    if codes and subject and (gap := _NO_OBJECT.search(words)):
         return (_put(words, gap.end(), gap.end(), f" {subject}"), words)
     return (words, f"{words.rstrip('?. ')} for the {subject}?") if subject and continues else (words,)
 
@@ -87,6 +95,9 @@ def _subjects(codes: list[Code]) -> list[Code]:
 
 
 def _subject(text: str, codes: list[Code]) -> str:
+    if not codes:
+        names = _NAME.findall(text)
+        return names[0] if len(names) == 1 else ""
     subjects = _subjects(codes)
     return text[subjects[0].start : subjects[0].end] if len({code.name for code in subjects}) == 1 else ""
 

@@ -89,5 +89,6 @@ class Memory(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     question: str = ""
+    answer_id: int | None = None
     template_id: int | None = None
     filling: Filling | None = None

@@ -1,12 +1,12 @@
 """A message as the questions that it asks, each made to stand alone."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
 
 from kb.language.clauses import clauses, has_substance, opens_question
 from kb.language.codes import find_codes
 from kb.language.english import DETERMINERS, PREPOSITIONS
+from kb.matching.shelf import Shelf
 from kb.planner.follow_ups import fragment_of, with_fragment, with_subject
 
 _AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
@@ -24,11 +24,11 @@ class Ask:
     fragment: bool = False
 
 
-def understand(message: str, previous: str, prefixes: Set[str]) -> list[Ask]:
-    """`previous` is the conversation's last question, standing alone, or empty. `prefixes` are those of known codes."""
+def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
+    """`previous` is the conversation's last question, standing alone, or empty."""
     found = clauses(message)
     if sum(clause.asks for clause in found) == 1:
-        return [read(message, previous, prefixes)]
+        return [read(message, previous, shelf)]
     asks: list[Ask] = []
     last = max(i for i, clause in enumerate(found) if clause.asks)
     context: list[str] = []
@@ -36,36 +36,39 @@ def understand(message: str, previous: str, prefixes: Set[str]) -> list[Ask]:
         if clause.asks:
             # Context may hold a condition, so it stays with the question after it, or else with the last.
             after = [each.text for each in found[i + 1 :]] if i == last else []
-            asks.append(read(". ".join([*context, clause.text, *after]), previous, prefixes, continues=bool(asks)))
+            asks.append(read(". ".join([*context, clause.text, *after]), previous, shelf, continues=bool(asks)))
             previous, context = asks[-1].readings[0], []
         elif has_substance(clause.text):
             context.append(clause.text.rstrip("."))
     return asks
 
 
-def read(words: str, previous: str, prefixes: Set[str], *, continues: bool = False) -> Ask:
+def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) -> Ask:
     if not previous:
         return Ask(words, (words,))
-    if fragment := fragment_of(words, prefixes):
-        return Ask(words, with_fragment(previous, fragment, prefixes), fragment=True)
-    return Ask(words, with_subject(words, previous, prefixes, continues=continues))
+    if fragment := fragment_of(words, shelf):
+        return Ask(words, with_fragment(previous, fragment, shelf), fragment=True)
+    readings = with_subject(words, previous, shelf, continues=continues)
+    if len(words.split()) <= 2 and words.endswith("?") and not opens_question(words):
+        readings = (*with_fragment(previous, words.rstrip("?"), shelf)[:1], *readings)
+    return Ask(words, readings)
 
 
-def conjuncts(question: str, prefixes: Set[str]) -> list[list[Ask]]:
+def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:
     """Ways to read one question as several that share their words: "the weight of the A-1 and the B-2"."""
-    if each := _one_for_each_code(question, prefixes):
+    if each := _one_for_each_code(question, shelf):
         return [[Ask(text, (text,)) for text in each]]
     ways = []
     for match in list(_AND.finditer(question))[:MOST_WAYS]:
-        left, right = question[: match.start()], question[match.end() :]
+        left, right = re.sub(r"\bboth ", "", question[: match.start()]), question[match.end() :]
         if not (has_substance(left) and has_substance(right)):
             continue
-        ways.append([Ask(left, _left_readings(left, right)), _right_ask(left, right, prefixes)])
+        ways.append([Ask(left, _left_readings(left, right)), _right_ask(left, right, shelf)])
     return ways
 
 
-def _one_for_each_code(question: str, prefixes: Set[str]) -> list[str]:
-    codes = find_codes(question, prefixes)
+def _one_for_each_code(question: str, shelf: Shelf) -> list[str]:
+    codes = find_codes(question, shelf.prefixes)
     run = codes[:1]
     for code in codes[1:]:
         between = question[run[-1].end : code.start]
@@ -84,16 +87,17 @@ def _left_readings(left: str, right: str) -> tuple[str, ...]:
     endings = []
     if shared := _SHARED_ENDING.search(right):
         endings.append(right[shared.start() :])
-    first, _, rest = right.partition(" ")
+    first, _, rest = re.sub(r"^(?:to|the|then) ", "", right).partition(" ")
     if rest and first.lower() not in DETERMINERS | PREPOSITIONS:
         endings.append(f" {rest}")
-    if _SHARED_ENDING.search(left) or opens_question(right):
+    if opens_question(right):
         return (left,)
-    return tuple(dict.fromkeys(left + ending for ending in endings)) or (left,)
+    longer = [left + ending for ending in dict.fromkeys(endings)]
+    return (*longer, left) if _SHARED_ENDING.search(left) or not longer else tuple(longer)
 
 
-def _right_ask(left: str, right: str, prefixes: Set[str]) -> Ask:
-    alone = with_subject(right, left, prefixes, continues=True)
+def _right_ask(left: str, right: str, shelf: Shelf) -> Ask:
+    alone = with_subject(right, left, shelf, continues=True)
     if opens_question(right) or len(right.split()) > 4:
         return Ask(right, alone)
-    return Ask(right, (*with_fragment(left, right, prefixes), *alone), fragment=True)
+    return Ask(right, (*with_fragment(left, right, shelf), *alone), fragment=True)

@@ -19,7 +19,7 @@ from tests.shop import NOW
 def case(shop, scope):
     now = scope(now=NOW)
     stock, trace = stock_of(now), Trace()
-    asks = understand("When is the workshop open? How many units did we ship to NSW last month?", "", set())
+    asks = understand("When is the workshop open? How many units did we ship to NSW last month?", "", stock.questions)
     with trace.stage("candidates"):
         found = gather(now, stock, asks, Memory(), trace)
 
