@@ -52,6 +52,9 @@ Description = Annotated[
 class Column(Strict):
     description: Description = ""
     synonyms: Names = []
+    # A join that the database does not declare: the "table.column" that this column points to, one row for each value.
+    references: Name | None = None
+    unit: Description = ""  # such as USD, kg or days
     values: Annotated[dict[str, Names], BeforeValidator(_by_text)] = {}  # as the column holds it -> other names
 
     @model_validator(mode="before")
