@@ -14,10 +14,11 @@ from kb.sql_templates.locations import check_sqlite_location, server_at
 class Engine(StrEnum):
     SQLITE = "sqlite"
     POSTGRESQL = "postgresql"
+    MYSQL = "mysql"
 
     @property
     def label(self) -> str:
-        return {Engine.SQLITE: "SQLite", Engine.POSTGRESQL: "PostgreSQL"}[self]
+        return {Engine.SQLITE: "SQLite", Engine.POSTGRESQL: "PostgreSQL", Engine.MYSQL: "MySQL"}[self]
 
 
 def as_text(value: object) -> object:

@@ -13,7 +13,7 @@ from psycopg import errors
 from psycopg.types.numeric import Int4
 from psycopg.types.string import TextLoader
 
-from kb.sql_templates.engines.exchange import Bound, Catalog, Request, Rows
+from kb.sql_templates.engines.exchange import Bound, Catalog, Place, Request, Rows, keys_by_table
 from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
 from kb.sql_templates.locations import Account, server_at
 from kb.sql_templates.models import Credentials
@@ -37,9 +37,23 @@ RELATIONS = r"""
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
       AND has_schema_privilege(n.oid, 'USAGE')
 """
+TABLES = f"""
+    SELECT c.oid, n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind IN ('v', 'm'),
+           obj_description(c.oid, 'pg_class')
+    {RELATIONS} AND has_any_column_privilege(c.oid, 'SELECT') ORDER BY n.nspname, c.relname
+"""
+# A key to a partitioned table is repeated for each partition.
+FOREIGN_KEYS = """
+    SELECT k.conrelid, k.conkey[1], k.confrelid, k.confkey[1] FROM pg_catalog.pg_constraint k
+    WHERE k.contype = 'f' AND cardinality(k.conkey) = 1 ORDER BY k.conparentid DESC, k.conname
+"""
+UNIQUE_KEYS = """
+    SELECT indrelid, (indkey::int2[])[0:indnkeyatts - 1] FROM pg_catalog.pg_index
+    WHERE indisunique AND indisvalid AND indpred IS NULL ORDER BY indisprimary DESC, indexrelid
+"""
 COLUMNS = f"""
-    SELECT r.nspname, r.relname, r.visible, a.attname, format_type(a.atttypid, a.atttypmod)
-    FROM (SELECT c.oid, n.nspname, c.relname, pg_table_is_visible(c.oid) AS visible {RELATIONS}) r
+    SELECT r.oid, a.attnum, a.attname, format_type(a.atttypid, a.atttypmod), col_description(r.oid, a.attnum)
+    FROM (SELECT c.oid, n.nspname, c.relname {RELATIONS}) r
     JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
     WHERE has_column_privilege(r.oid, a.attnum, 'SELECT') ORDER BY r.nspname, r.relname, a.attnum
 """
@@ -59,14 +73,38 @@ def fetch(location: str, account: Account, request: Request) -> Rows:
 
 
 def inspect(location: str, account: Account) -> Catalog:
-    tables: dict[str, dict[str, str]] = {}
-    aliases = {}
     with _session(location, account, "UTC") as cursor:
-        for schema, table, visible, column, kind in cursor.execute(COLUMNS).fetchall():
-            name = table if visible and "." not in table else f"{schema}.{table}"
-            tables.setdefault(name, {})[column] = kind
-            aliases[f"{schema}.{table}"] = name
-        return Catalog(tables, aliases, can_write=cursor.execute(CAN_WRITE).fetchall()[0][0])
+        relations, columns, foreign, unique, can_write = (
+            cursor.execute(query).fetchall() for query in (TABLES, COLUMNS, FOREIGN_KEYS, UNIQUE_KEYS, CAN_WRITE)
+        )
+    names, aliases, views = {}, {}, set()
+    comments: dict[str | Place, str] = {}
+    for oid, schema, table, visible, is_view, comment in relations:
+        name = table if visible and "." not in table else f"{schema}.{table}"
+        names[oid] = aliases[f"{schema}.{table}"] = name
+        comments[name] = comment
+        if is_view:
+            views.add(name)
+    tables: dict[str, dict[str, str]] = {}
+    places = {}
+    for oid, number, column, kind, comment in columns:
+        if oid in names:
+            tables.setdefault(names[oid], {})[column] = kind
+            places[oid, number] = (names[oid], column)
+            comments[names[oid], column] = comment
+    return Catalog(
+        tables,
+        aliases,
+        can_write=can_write[0][0],
+        comments={subject: comment for subject, comment in comments.items() if comment},
+        views=frozenset(views),
+        foreign_keys={places[key[:2]]: places[key[2:]] for key in foreign if key[:2] in places and key[2:] in places},
+        unique_keys=keys_by_table(
+            (names[oid], [places[oid, number][1] for number in numbers])
+            for oid, numbers in unique
+            if all((oid, number) in places for number in numbers)
+        ),
+    )
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 
 from kb.sql_templates.dialects import layer_key, table_parts
-from kb.sql_templates.engines.exchange import Bound, Catalog, Request, Rows
+from kb.sql_templates.engines.exchange import Bound, Catalog, Place, Request, Rows, keys_by_table
 from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
 from kb.sql_templates.grammar import FUNCTIONS
 from kb.sql_templates.layer import Engine
@@ -22,6 +22,9 @@ LONGEST_VALUE = 10_000_000
 CALLABLE = FUNCTIONS[Engine.SQLITE] | {"->", "->>", "current_date", "current_time", "current_timestamp"}
 UNREACHABLE = ("SQLITE_CANTOPEN", "SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_LOCKED")
 TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+PRIMARY_KEY = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+UNIQUE_INDEXES = 'SELECT name FROM pragma_index_list(?) WHERE "unique" AND NOT partial ORDER BY name'
+FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
 
 
 def fetch(location: str, request: Request) -> Rows:
@@ -34,12 +37,39 @@ def fetch(location: str, request: Request) -> Rows:
 def inspect(location: str) -> Catalog:
     tables = {}
     with _session(location) as connection:
-        for name, _ in sorted(connection.execute(TABLES)):
+        kinds = dict(sorted(connection.execute(TABLES)))
+        for name in kinds:
             # A view of a table that is gone cannot be described, or read.
             with suppress(sqlite3.OperationalError):
                 columns = connection.execute("SELECT name, type FROM pragma_table_xinfo(?) WHERE hidden <> 1", [name])
                 tables[name] = dict(columns)
-    return Catalog(tables, {f"main.{name}": name for name in tables})
+        return Catalog(
+            tables,
+            {f"main.{name}": name for name in tables},
+            views=frozenset(name for name in tables if kinds[name] == "view"),
+            foreign_keys=_foreign_keys(connection, tables),
+            unique_keys=keys_by_table((name, key) for name in tables for key in _unique_keys(connection, name)),
+        )
+
+
+def _unique_keys(connection: sqlite3.Connection, table: str) -> list[list[str]]:
+    keys = [[name for (name,) in connection.execute(PRIMARY_KEY, [table])]]
+    for index in connection.execute(UNIQUE_INDEXES, [table]).fetchall():
+        keys.append([name for (name,) in connection.execute("SELECT name FROM pragma_index_info(?)", index)])
+    # A part of an index that is an expression has no name.
+    return [key for key in keys if key and all(key)]
+
+
+def _foreign_keys(connection: sqlite3.Connection, tables: dict[str, dict[str, str]]) -> dict[Place, Place]:
+    """A key may spell names in any case, leave out the primary key that it points to, or point to nothing."""
+    places = {(_key(table), _key(column)): (table, column) for table in tables for column in tables[table]}
+    keys = {}
+    for table in tables:
+        for column, parent, target in connection.execute(FOREIGN_KEYS, [table]).fetchall():
+            targets = [(target,)] if target else connection.execute(PRIMARY_KEY, [parent]).fetchall()
+            if len(targets) == 1 and (place := places.get((_key(parent), _key(targets[0][0])))):
+                keys[places[_key(table), _key(column)]] = place
+    return keys
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
