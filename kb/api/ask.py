@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -10,6 +11,7 @@ from kb.accounts.models import User
 from kb.errors import Forbidden, Invalid
 from kb.planner.answering import answer
 from kb.planner.conversations import conversation_named
+from kb.planner.exact_json import ExactEncoder
 from kb.review.scope import scope_for
 
 
@@ -25,7 +27,13 @@ class QuestionSerializer(serializers.Serializer[Any]):
     pick = PickSerializer(required=False, allow_null=True)
 
 
+class ExactRenderer(JSONRenderer):
+    encoder_class = ExactEncoder
+
+
 class AskView(APIView):
+    renderer_classes = [ExactRenderer]
+
     def post(self, request: Request, slug: str) -> Response:
         assert isinstance(request.user, User)
         body = QuestionSerializer(data=request.data)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from kb.chat import browsing, views
+from kb.chat import browsing, downloads, views
 
 app_name = "chat"
 urlpatterns = [
@@ -12,4 +12,5 @@ urlpatterns = [
     path("agents/<str:slug>/conversations/", views.conversations, name="conversations"),
     path("agents/<str:slug>/conversations/<uuid:conversation_id>/", views.chat, name="conversation"),
     path("agents/<str:slug>/traces/<uuid:turn_id>/", views.trace, name="trace"),
+    path("agents/<str:slug>/rows/<uuid:turn_id>/<int:number>.<slug:suffix>", downloads.download, name="download"),
 ]

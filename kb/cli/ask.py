@@ -74,10 +74,11 @@ def _check_usage(user: str | None, jsonl: bool, question: str | None) -> None:
 
 def _each_line(reply: Callable[["Line"], dict[str, Any]], user: str | None) -> None:
     from kb.cli.lines import parse_line
+    from kb.planner.exact_json import ExactEncoder
 
     for number, raw in enumerate(sys.stdin.buffer, 1):
         if raw.strip():
             try:
-                print(json.dumps(reply(parse_line(raw, user))), flush=True)
+                print(json.dumps(reply(parse_line(raw, user)), cls=ExactEncoder), flush=True)
             except Problem as problem:
                 raise Problem(f"Line {number}: {problem}") from problem

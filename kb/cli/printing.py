@@ -7,6 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from kb.chat.tables import columns_of
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -38,10 +40,11 @@ def _print_rows(console: Console, part: dict[str, Any]) -> None:
         console.print("No rows.")
         return
     table = Table()
-    for name in part["columns"]:
-        table.add_column(_text(name), overflow="fold")
-    for row in part["rows"]:
-        table.add_row(*(_text("" if cell is None else str(cell)) for cell in row))
+    columns = columns_of(part)
+    for column in columns:
+        table.add_column(_text(column.heading), justify="right" if column.is_measure else "left", overflow="fold")
+    for row in zip(*(column.shown for column in columns), strict=True):
+        table.add_row(*map(_text, row))
     console.print(table)
     if part["truncated"]:
         console.print(f"Only the first {len(part['rows']):,} rows are shown.")
@@ -52,6 +55,8 @@ def _provenance(part: dict[str, Any]) -> list[str]:
         return [f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]]
     by = f"approved by {', '.join(part['approved_by'])}" if part["approved_by"] else "imported as reviewed elsewhere"
     lines = [f"Verified: {by} on {part['approved_at'][:10]}"]
+    if "ran_at" in part:
+        lines.append(f"Run at {part['ran_at']}")
     if source := part.get("source"):
         lines.append(f"Source: {_place(source['title'], source)}")
     return lines

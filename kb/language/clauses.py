@@ -30,8 +30,8 @@ _GREETING = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"(?:[\s,.!–—-]*\b(?:please|pls|plz|cheers|(?:kind |best )?regards|(?:many )?(?:thanks|thank you|thx)"
-    r"(?: a \w+| so much| very much| in advance| \w+)?))+[\s.!]*(?=\??$)",
+    r"(?:[\s,.!–—-]{0,5}\b(?:please|pls|plz|cheers|(?:kind |best )?regards|(?:many )?(?:thanks|thank you|thx)"
+    r"(?: a \w+| so much| very much| in advance| \w+)?)){1,3}[\s.!]*+(?=\??$)",
     re.IGNORECASE,
 )
 # Whoever is said to be asking, and why, comes before the question proper.

@@ -1,10 +1,11 @@
 """The same words, the other way round: from A to B is not from B to A."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from kb.language.english import DETERMINERS
 from kb.matching.terms import Sort, Term
+
+FURTHEST_APART = 4  # in words
 
 _ROLES = {"from": "from", "to": "to", "into": "to", "onto": "to"}
 # Two things joined by one of these can change places.
@@ -40,9 +41,10 @@ def _exchanged(asked: Sequence[Term], stored: Sequence[Term]) -> tuple[Term, Ter
     """Two terms that have changed places around the same words: "A pays B" and "B pays A"."""
     ours, theirs = _skeleton(asked), [_bare(term) for term in _skeleton(stored)]
     keys = [_bare(term) for term in ours]
-    for i, j in combinations((i for i, term in enumerate(ours) if term.counts and keys[i] in theirs), 2):
+    shared = [i for i, term in enumerate(ours) if term.counts and keys[i] in theirs]
+    for i, j in ((i, j) for n, i in enumerate(shared) for j in shared[n + 1 : n + 2 + FURTHEST_APART]):
         between = keys[i + 1 : j]
-        if 0 < len(between) <= 4 and keys[i] != keys[j] and not _EITHER_WAY.intersection(between):
+        if 0 < len(between) <= FURTHEST_APART and keys[i] != keys[j] and not _EITHER_WAY.intersection(between):
             turned = [keys[j], *between, keys[i]]
             if any(theirs[k : k + len(turned)] == turned for k in range(len(theirs))):
                 return ours[i], ours[j]

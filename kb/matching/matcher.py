@@ -18,6 +18,8 @@ RELATED = 0.33
 # An option is at most this much further off than the likeliest.
 OFFER_WINDOW = 0.25
 MOST_LISTED = 5
+# The models read only so far, and a condition could stand in the rest.
+MOST_WORDS = 150
 
 
 class Verdict(IntEnum):
@@ -49,6 +51,8 @@ def match(question: str, shelf: Shelf, strictness: Strictness = Strictness.BALAN
         return []
     if stored := stored_for(question, shelf):
         return _stored(stored, "The question is one of its phrasings.")
+    if len(shelf.terms(question)) > MOST_WORDS:
+        return []
     prepared = prepare(question, shelf)
     if not prepared.context and (stored := stored_for(prepared.core, shelf)):
         taught = {plain(each) for entry in shelf.entries if entry.revision_id in stored for each in entry.not_questions}

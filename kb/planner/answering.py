@@ -23,6 +23,8 @@ from kb.review.content import UNSTORABLE
 from kb.review.scope import Scope
 
 LONGEST_QUESTION = 5000
+# In a longer question there is no telling what a follow-up replaces.
+LONGEST_FOLLOWED = 400
 # More questions than this cannot come down to three steps, so they are refused before any is matched.
 MOST_ASKS = 2 * MOST_STEPS
 TOO_MANY = f"I can answer up to {MOST_STEPS} questions at a time. Please ask them separately."
@@ -99,7 +101,8 @@ def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | 
         if pick or stored_for(question, stock.questions):
             asks = [Ask(question, (question,))]
         else:
-            asks = understand(question, memory.question, stock.questions)
+            previous = memory.question if len(memory.question) <= LONGEST_FOLLOWED else ""
+            asks = understand(question, previous, stock.questions)
         if len(asks) > MOST_ASKS:
             return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
         for ask in asks:

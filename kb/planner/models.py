@@ -4,6 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from kb.accounts.models import User
+from kb.planner.exact_json import ExactDecoder, ExactEncoder
 from kb.review.models import Item
 
 
@@ -24,7 +25,7 @@ class Turn(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
     question = models.TextField()
-    reply = models.JSONField()
+    reply = models.JSONField(encoder=ExactEncoder, decoder=ExactDecoder)
     trace = models.JSONField()
     memory = models.JSONField()
     # What the reply rests on. It is shown again only while the asker would still be served all of them.

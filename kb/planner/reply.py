@@ -68,7 +68,9 @@ class SQLPart(VerifiedPart):
     sql: str
     columns: list[str]
     rows: list[list[Any]]
+    units: list[str]  # one for each column, empty where it has none
     truncated: bool
+    ran_at: str
     source_revision_id: int
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils import timezone
+
 from kb.curated_qa.content import QAContent
 from kb.curated_qa.sources import source_of
 from kb.documents.answering import Finding
@@ -49,11 +51,18 @@ def _queried(scope: Scope, revision: Revision, filling: Filling) -> SQLPart:
         parameters=reading.parameters(filling),
         sql=result.sql,
         columns=list(result.columns),
-        rows=[list(row) for row in result.rows],
+        rows=[[_without_noise(cell) for cell in row] for row in result.rows],
+        units=list(getattr(result, "units", [""] * len(result.columns))),
+        ran_at=timezone.now().astimezone(scope.agent.zone).isoformat(timespec="seconds"),
         truncated=result.truncated,
         source_revision_id=source.pk,
         **_badge(revision),
     )
+
+
+def _without_noise(cell: object) -> object:
+    """A float has 15 sound digits. The rest come from adding binary fractions: 0.1 + 0.2 is 0.3."""
+    return float(f"{cell:.15g}") if isinstance(cell, float) else cell
 
 
 def _quoted(scope: Scope, finding: Finding) -> DocumentsPart:

@@ -1,5 +1,6 @@
 """Asking an agent its cases. Nothing is stored."""
 
+import json
 import time
 from collections.abc import Iterator, Mapping
 
@@ -8,6 +9,7 @@ from kb.accounts.models import User
 from kb.documents.evidence import locate
 from kb.errors import Problem
 from kb.planner.answering import rehearse
+from kb.planner.exact_json import ExactEncoder
 from kb.planner.reply import DocumentsPart, QAPart, Reason, Reply
 from kb.quality.cases import Case
 from kb.quality.figures import Result
@@ -42,7 +44,7 @@ def try_case(scope: Scope, case: Case) -> Result:
     started = time.perf_counter()
     reply = rehearse(scope, case.question, case.history)
     milliseconds = 1000 * (time.perf_counter() - started) / (1 + len(case.history))
-    said = reply.as_json()
+    said = json.loads(json.dumps(reply.as_json(), cls=ExactEncoder))
     leak = "It holds a forbidden string." if holds_forbidden(case, said) else _unapproved(scope, reply)
     error = reply.message if reply.reason in (Reason.INTERNAL_ERROR, Reason.SOURCE_FAILED) else ""
     return Result(case, said, judge(case, said), planned(case, said), leak, error, milliseconds)

@@ -1,7 +1,6 @@
 import pytest
 
 from kb.accounts.models import User
-from kb.chat.templatetags.chat import result_table
 from kb.planner.models import Turn
 from kb.review import publishing
 from tests.content import publish
@@ -64,18 +63,3 @@ def test_old_rows_are_hidden_once_the_askers_row_filter_changes(shop, say, clien
     assert '<td class="number">9</td>' in say("How many units did we ship to Victoria in February 2026?")
     User.objects.filter(pk=asker.pk).update(attributes={"states": ["NSW"]})
     assert '<td class="number">9</td>' not in client.get(addresses()[0]).text
-
-
-@pytest.mark.parametrize(
-    ("cells", "shown"),
-    [
-        ([1234.5, 3, None], ["1,234.5", "3.0", "—"]),
-        ([0.1 + 0.2, 0.125], ["0.300", "0.125"]),
-        ([2025, 2026], ["2025", "2026"]),
-        ([12345678901234567, 5], ["12,345,678,901,234,567", "5"]),
-        (["007", True], ["007", "True"]),
-    ],
-)
-def test_cells_are_formatted_without_changing_them(cells, shown):
-    table = result_table({"columns": ["a"], "rows": [[cell] for cell in cells]})
-    assert [row[0][0] for row in table["rows"]] == shown

@@ -166,3 +166,7 @@ def test_strictness_only_moves_the_cut_off():
         verdicts += [each.verdict == Verdict.SAME for each in firsts]
         assert verdicts[-3:] == [confidence >= CUT_OFFS[each] for each in Strictness]
     assert set(verdicts) == {True, False}
+
+
+def test_question_that_the_models_cannot_read_to_its_end_is_not_answered():
+    assert match("How much does the PX-40 oven weigh? " + "I am sorry. " * 60 + "Without its door.", shelf()) == []

@@ -1,9 +1,11 @@
 from datetime import date, datetime
-from decimal import Decimal
 from typing import Any
 
 from django import template
+from django.utils.dateformat import format as format_date
 
+from kb.chat.charts import charts_for
+from kb.chat.tables import columns_of
 from kb.review.agents import Agent
 
 register = template.Library()
@@ -16,28 +18,16 @@ def day_for(moment: str, agent: Agent) -> date:
     return (parsed.astimezone(agent.zone) if parsed.tzinfo else parsed).date()
 
 
+@register.filter
+def moment_for(moment: str, agent: Agent) -> str:
+    return (
+        format_date(datetime.fromisoformat(moment).astimezone(agent.zone), "j F Y, H:i")
+        + f" ({agent.settings.timezone})"
+    )
+
+
 @register.inclusion_tag("chat/table.html")
 def result_table(part: dict[str, Any]) -> dict[str, Any]:
-    columns = [[row[i] for row in part["rows"]] for i in range(len(part["columns"]))]
-    numeric = [any(map(_is_number, cells)) for cells in columns]
-    shown = [_column(cells) for cells in columns]
-    return {
-        "headings": [(name.replace("_", " "), right) for name, right in zip(part["columns"], numeric, strict=True)],
-        "rows": [list(zip(row, numeric, strict=True)) for row in zip(*shown, strict=True)],
-    }
-
-
-def _is_number(cell: object) -> bool:
-    return isinstance(cell, int | float) and not isinstance(cell, bool)
-
-
-def _column(cells: list[Any]) -> list[str]:
-    """Numbers get the same decimal places all the way down, and none is rounded beyond a float's own noise."""
-    numbers = {i: Decimal(f"{c:.15g}" if isinstance(c, float) else c) for i, c in enumerate(cells) if _is_number(c)}
-    places = max((max(0, -int(number.as_tuple().exponent)) for number in numbers.values()), default=0)
-    # A whole number below 10,000 may be a year.
-    grouped = "," if places or any(abs(number) >= 10_000 for number in numbers.values()) else ""
-    return [
-        f"{numbers[i]:{grouped}.{places}f}" if i in numbers else "—" if cell is None else str(cell)
-        for i, cell in enumerate(cells)
-    ]
+    columns = columns_of(part)
+    rows = [[(column.shown[i], column.is_measure) for column in columns] for i in range(len(part["rows"]))]
+    return {"columns": columns, "rows": rows, "charts": charts_for(part)}

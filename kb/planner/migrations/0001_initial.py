@@ -5,6 +5,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from kb.planner.exact_json import ExactDecoder, ExactEncoder
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -40,7 +42,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("question", models.TextField()),
-                ("reply", models.JSONField()),
+                ("reply", models.JSONField(decoder=ExactDecoder, encoder=ExactEncoder)),
                 ("trace", models.JSONField()),
                 ("memory", models.JSONField()),
                 (
