@@ -93,6 +93,19 @@ def _trusted_proxy() -> str:
         raise Problem(f"KB_TRUSTED_PROXY must be one IP address, or *, not {text!r}.") from None
 
 
+def _chat_url() -> str:
+    if not os.environ.get("OPENAI_BASE_URL"):
+        return "https://api.openai.com/v1"
+    return _url("OPENAI_BASE_URL", ("http", "https"), "http://localhost:8080/v1").geturl()
+
+
+def _chat_key() -> str:
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise Problem("OPENAI_API_KEY holds a character that no key has. Copy it again.")
+    return key
+
+
 def _reword(record: logging.LogRecord) -> bool:
     """Keeps what is expected from reading like a fault."""
     if record.name == "django.security.DisallowedHost":
@@ -118,6 +131,12 @@ KB_MATCHER_WEIGHTS = os.environ.get("KB_MATCHER_WEIGHTS", "")
 KB_RERANKER = os.environ.get("KB_RERANKER", "cross-encoder/ms-marco-MiniLM-L6-v2")
 KB_ENTAILMENT = os.environ.get("KB_ENTAILMENT", "cross-encoder/nli-deberta-v3-small")
 KB_READER = os.environ.get("KB_READER", "deepset/roberta-base-squad2")
+
+# Without a chat model the provider's variables are not read, so a key that is there for another program does nothing.
+KB_CHAT_MODEL = os.environ.get("KB_CHAT_MODEL", "").strip()
+KB_CHAT_TIMEOUT = _positive("KB_CHAT_TIMEOUT", 120)
+OPENAI_BASE_URL = _chat_url() if KB_CHAT_MODEL else ""
+OPENAI_API_KEY = _chat_key() if KB_CHAT_MODEL else ""
 
 # The only folder in which the console may name a SQLite file. Packs copy theirs into it.
 KB_SQLITE_FOLDER = Path(os.environ.get("KB_SQLITE_FOLDER") or KB_HOME / "sources").expanduser().resolve()
@@ -146,6 +165,7 @@ INSTALLED_APPS = [
     "kb.matching",
     "kb.documents",
     "kb.sql_templates",
+    "kb.sql_templates.generating",
     "kb.curated_qa",
     "kb.planner",
     "kb.quality",
