@@ -226,3 +226,14 @@ class Bundle(models.Model):
 
     revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="bundle")
     items = ArrayField(models.BigIntegerField())
+
+
+class Notice(models.Model):
+    """Something that one person should know about an item."""
+
+    to = models.ForeignKey(User, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    headline = models.CharField(max_length=100)
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    read_at = models.DateTimeField(null=True)

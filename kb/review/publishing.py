@@ -8,7 +8,7 @@ from kb.accounts.models import User
 from kb.audit.chain import lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
-from kb.review import drafting, kinds
+from kb.review import drafting, kinds, notices
 from kb.review.agents import AgentSettings
 from kb.review.models import Approval, Item, Publication, Revision, State
 from kb.review.permissions import Action, require
@@ -63,10 +63,25 @@ def recheck_dependants(item: Item, *, actor: User) -> None:
     """Suspends each published revision that no longer holds beside this item, and theirs in turn."""
     lock()
     for revision in Revision.objects.live().filter(dependencies__on=item).distinct().select_related("item"):
-        cause = revision.kind.recheck(revision)
-        if cause and _end(revision.item, _clock(), Publication.Ending.SUSPENDED, cause):
-            record(Happening.SUSPENDED, actor=actor, subject=revision, because_of_item=item.pk)
-            recheck_dependants(revision.item, actor=actor)
+        if cause := revision.kind.recheck(revision):
+            _suspend(revision, cause, item, actor)
+
+
+@transaction.atomic
+def suspend(revision: Revision, *, actor: User, cause: str, because_of: Item) -> None:
+    """For a cause outside the platform, which a job found. A revision that is no longer published is left alone."""
+    if not actor.is_operator:
+        raise Forbidden("Only the operator can suspend an item.")
+    lock()
+    _suspend(revision, cause, because_of, actor)
+
+
+def _suspend(revision: Revision, cause: str, because_of: Item, actor: User) -> None:
+    serving = revision.publications.filter(ends_at=None)
+    if serving.update(ends_at=_clock(), ending=Publication.Ending.SUSPENDED, ending_note=cause):
+        record(Happening.SUSPENDED, actor=actor, subject=revision, because_of_item=because_of.pk)
+        notices.tell_owners(revision, "Suspended", f"{cause} A new revision, once approved, brings it back.")
+        recheck_dependants(revision.item, actor=actor)
 
 
 def _approve(revision: Revision, actor: User) -> None:
@@ -79,7 +94,7 @@ def _publish(revision: Revision, reason: Publication.Reason, actor: User) -> Non
     if cause := revision.kind.recheck(revision):
         raise Problem(f"This cannot be published yet. {cause}")
     now = _clock()
-    _end(revision.item, now, Publication.Ending.REPLACED)
+    revision.item.publications.filter(ends_at=None).update(ends_at=now, ending=Publication.Ending.REPLACED)
     publication = Publication.objects.create(
         item=revision.item, revision=revision, reason=reason, by=actor, starts_at=now
     )
@@ -112,10 +127,6 @@ def _with_item(agent: Revision, item: Item, author: User) -> Revision:
     bundle = settings.bundle | {item.kind: [*settings.bundle.get(item.kind, []), item.key]}
     content = AgentSettings.parse(agent.content | {"bundle": bundle})
     return drafting.store(drafting.next_revision(agent.item, author), content, (), author)
-
-
-def _end(item: Item, at: datetime, ending: Publication.Ending, note: str = "") -> bool:
-    return bool(item.publications.filter(ends_at=None).update(ends_at=at, ending=ending, ending_note=note))
 
 
 def _given(reason: str, request: str) -> str:

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from kb.review.console import audit_log, editing, lists, reviewing, teaching
+from kb.review.console import audit_log, editing, lists, notices, reviewing, teaching
 
 app_name = "console"
 urlpatterns = [
     path("", lists.queue, name="queue"),
     path("items/", lists.items, name="items"),
     path("agents/", lists.agents, name="agents"),
+    path("notices/", notices.notices, name="notices"),
     path("audit/", audit_log.audit, name="audit"),
     path("new/<slug:kind>/", editing.new, name="new"),
     path("items/<slug:kind>/<str:key>/", reviewing.item, name="item"),

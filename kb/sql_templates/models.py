@@ -1,6 +1,7 @@
 from django.db import models
 
-from kb.review.models import Item
+from kb.jobs.models import Job
+from kb.review.models import Item, Revision
 
 
 class Credentials(models.Model):
@@ -22,9 +23,31 @@ class ValueScan(models.Model):
     source = models.ForeignKey(Item, models.CASCADE, related_name="+")
     location = models.CharField(max_length=1000)
     column = models.CharField(max_length=601)
+    # Empty for every row. Otherwise a hash of the row filter, and of the attribute values that it was read with.
+    audience = models.CharField(max_length=64, default="")
     held = models.JSONField()  # text and numbers, each of the type that binds back to it
-    scanned_at = models.DateTimeField()
-    tried_at = models.DateTimeField()
+    changed_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["source", "location", "column"], name="one_scan_each")]
+        constraints = [
+            models.UniqueConstraint(fields=["source", "location", "column", "audience"], name="one_scan_each")
+        ]
+
+
+class ColumnTypes(models.Model):
+    """The types that a template's columns had when it was submitted."""
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="+")
+    types = models.JSONField()  # table -> column -> type
+
+
+class Sync(models.Model):
+    """How the last sync of a source went."""
+
+    source = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    reached_at = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+    # A hash of what the layer lists and the database lacks, so that the owner is told of it once.
+    gone = models.CharField(max_length=64, blank=True)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from kb.accounts.access import SignedIn, refuse
@@ -65,6 +66,7 @@ class Editor:
     place: PlaceForm
 
 
+@sensitive_post_parameters()
 @staff_only
 @require_http_methods(["GET", "POST"])
 def new(request: SignedIn, kind: str) -> HttpResponse:
@@ -76,6 +78,7 @@ def new(request: SignedIn, kind: str) -> HttpResponse:
     return _respond(request, editor)
 
 
+@sensitive_post_parameters()
 @staff_only
 @require_http_methods(["GET", "POST"])
 def edit(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:

@@ -20,6 +20,7 @@ ROUTES = {
     "console:queue": ("get", [], STAFF),
     "console:items": ("get", [], STAFF),
     "console:agents": ("get", [], STAFF),
+    "console:notices": ("get", [], STAFF),
     "console:audit": ("get", [], {"auditor", "admin"}),
     "console:new": ("get", ["qa"], {"author"}),
     "console:item": ("get", REVISION[:2], STAFF),

@@ -1,0 +1,29 @@
+"""Telling the people who answer for an item what happened to it."""
+
+from django.db.models import QuerySet
+
+from kb.accounts.models import User
+from kb.review.models import Notice, Revision
+
+
+def tell_owners(revision: Revision, headline: str, text: str) -> None:
+    Notice.objects.bulk_create(
+        Notice(to=owner, revision=revision, headline=headline, text=text) for owner in _owners(revision)
+    )
+
+
+def notices_for(user: User) -> QuerySet[Notice]:
+    """A notice goes out of sight with its item."""
+    return Notice.objects.filter(to=user, revision__in=Revision.objects.visible_to(user))
+
+
+def _owners(revision: Revision) -> list[User]:
+    """The author, or else everyone who could mend the item in the author's place."""
+
+    def can_mend(user: User) -> bool:
+        writes = not user.is_operator and user.has_role(*revision.kind.writers)
+        return writes and Revision.objects.visible_to(user).filter(pk=revision.pk).exists()
+
+    if can_mend(revision.author):
+        return [revision.author]
+    return list(filter(can_mend, User.objects.filter(roles__overlap=list(revision.kind.writers))))
