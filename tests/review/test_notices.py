@@ -37,8 +37,8 @@ def test_each_person_marks_only_their_own_as_read(author, person):
     suspended("one"), suspended("two")
     client, url = as_user(author), reverse("console:notices")
     page = client.get(url)
-    assert "2 notices" in page.text and "It &lt;no&gt; longer holds." in page.text
+    assert ">2 new<" in page.text and "It &lt;no&gt; longer holds." in page.text
     client.post(url, {"one": notices_for(colleague).first().pk})
-    assert "1 notice<" in client.post(url, {"one": notices_for(author).first().pk}, follow=True).text
+    assert ">1 new<" in client.post(url, {"one": notices_for(author).first().pk}, follow=True).text
     client.post(url, {"up_to": Notice.objects.latest("pk").pk})
     assert [notice.to for notice in Notice.objects.filter(read_at=None)] == [colleague, colleague]

@@ -49,7 +49,7 @@ def test_saving_an_untouched_form_loses_nothing(page, layer, analyst):
     template = draft(kinds.TEMPLATE, "sales", by=analyst, **content(**SALES | {"parameters": parameters}))
     for revision in (source, template):
         page.goto(reverse("console:edit", args=[revision.item.kind, revision.item.key, 1]))
-        press(page, "Connect" if revision is source else "Check the SQL")
+        press(page, "Test the connection" if revision is source else "Check the SQL")
         press(page, "Save draft")
         expect(page.get_by_text("Draft saved")).to_be_visible()
         assert Revision.objects.get(pk=revision.pk).content == revision.content
@@ -61,13 +61,14 @@ def test_analyst_connects_a_database_and_writes_a_template(page, shop_server):
     page.fill("[name=location]", url_of("shop").replace("shop_owner:s3cret@", ""))
     for name, text in {"user": "shop_owner", "password": "s3cret", "key": "shop"}.items():
         page.fill(f"[name={name}]", text)
-    press(page, "Connect")
+    press(page, "Test the connection")
     expect(page.get_by_text("this account can change data")).to_be_visible()
     assert "s3cret" not in page.content() and "shop_owner" not in page.content()
-    page.get_by_label("orders", exact=True).check()
-    press(page, "Show the columns")
+    press(page, "Save draft")
+    page.get_by_role("link", name="Choose and describe tables").click()
+    page.get_by_role("link", name="orders", exact=True).click()
     page.get_by_role("checkbox", name="state").check()
-    press(page, "Save and submit")
+    press(page, "Save in the draft")
     assert Revision.objects.of(kinds.SOURCE).get().content["tables"] == {"orders": {"columns": {"state": {}}}}
 
     page.goto(reverse("console:new", args=[kinds.TEMPLATE]))

@@ -10,12 +10,14 @@ from kb.jobs.models import Job
 from kb.jobs.queue import no_progress
 from kb.review import kinds, publishing
 from kb.review.notices import notices_for
-from kb.sql_templates import values
+from kb.sql_templates import connections, values
 from kb.sql_templates.models import Sync, ValueScan
 from kb.sql_templates.syncing import resync
 from kb.sql_templates.syncing.column_types import means_the_same
 from tests.content import publish
 from tests.review.console.pages import address, as_user
+from tests.sql_templates.databases import mysql_url, on_mysql
+from tests.sql_templates.syncing.conftest import SCHEMA, TABLES
 
 WEIGHT = {"source": "fleet", "questions": ["Total weight?"], "sql": "SELECT SUM(weight) AS weight FROM loads"}
 DEPOTS = {
@@ -88,6 +90,20 @@ def test_a_template_is_suspended_only_for_what_it_reads(fleet, in_file, sql, cha
     publication = template.publications.get()
     assert publication.ending == ("suspended" if cause else "")
     assert (cause or "") in publication.ending_note
+
+
+def test_mysql_is_synced(mysql_shop, operator, tmp_path):
+    on_mysql(mysql_shop, "CREATE DATABASE fleet; CREATE USER fleet_reader IDENTIFIED BY 's3cret'")
+    on_mysql(mysql_shop, f"GRANT SELECT ON fleet.* TO fleet_reader; {SCHEMA}", "fleet")
+    url = mysql_url(mysql_shop, "fleet_reader", "fleet")
+    engine, location = connections.adopt(url, tmp_path, key="fleet", actor=operator)
+    source = publish(kinds.SOURCE, "fleet", engine=engine, location=location, tables=TABLES)
+    weight, depots = publish(kinds.TEMPLATE, "weight", **WEIGHT), publish(kinds.TEMPLATE, "depots", **DEPOTS)
+    change = "ALTER TABLE loads MODIFY weight text; ALTER TABLE depots MODIFY town varchar(50)"
+    on_mysql(mysql_shop, f"{change}; INSERT INTO depots VALUES (3, 'Dubbo', 'NSW', 'd')", "fleet")
+    assert sync(source).error == ""
+    assert (weight.item.live(), depots.item.live()) == (None, depots)
+    assert values.known_values(source, "depots.town") == ("Albury", "Cairns", "Dubbo")
 
 
 def test_the_owner_of_a_source_is_told_once_of_what_is_gone(fleet, in_file, analyst):
