@@ -28,7 +28,8 @@ def main() -> None:
     sets = {}
     for folder in arguments.folders:
         print(f"Reading {folder.name}…", file=sys.stderr)
-        sets[folder.name] = samples_in(folder)
+        if samples := samples_in(folder):
+            sets[folder.name] = samples
     if arguments.out:
         arguments.out.write_text(json.dumps(asdict(fit(list(sets.values()))), indent=2) + "\n")
     for name in sets if len(sets) > 1 else ():

@@ -36,7 +36,9 @@ class Sample:
 
 
 def samples_in(folder: Path) -> list[Sample]:
-    items = yaml.safe_load((folder / "pack.yaml").read_text())["qa"]
+    items = yaml.safe_load((folder / "pack.yaml").read_text()).get("qa")
+    if not items:
+        return []
     users = json.loads((folder / "users.json").read_text())
     question_vectors([question for item in items for question in item["questions"]])
     entries = [entry_of(i, item["questions"], Glossary(), answer=item["answer"]) for i, item in enumerate(items)]
