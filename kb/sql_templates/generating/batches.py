@@ -136,8 +136,8 @@ def _consider(candidate: Candidate, database: Database, keys: Keys, rivals: list
     except Invalid as error:
         findings.left_out.append(LeftOut(title=candidate.title, reason=error.message, by_model=candidate.by_model))
     else:
-        findings.candidates.append(passed)
-        rivals.append(rival_of(passed.title, passed.template, database.layer, exists=False))
+        findings.candidates.append(candidate.model_copy(update={"template": passed.template}))
+        rivals.append(passed)
 
 
 def _existing(source: str, layer: SourceContent, analyst: User) -> list[Rival]:

@@ -146,6 +146,8 @@ def _measures(schema: Schema, table: str, *, dated: bool) -> tuple[Measure, ...]
         each = words[0] == "unit" or re.search(r"%|/|\bper\b|percent", column.unit.lower())
         averaged = (each or roots & _AVERAGED) and words[0] != "total" and words[-1] not in _VAGUE
         called = re.sub(r"^(?:average|avg|mean) ", "", "amount" if called == "total" else called)
+        if called in _VAGUE:
+            called = f"{noun(table)} {called}"
         others = tuple(synonym for synonym in synonyms if synonym != called)
         measures.setdefault(called, Measure(called, "AVG" if averaged else "SUM", name, others))
     best = sorted(measures.values(), key=lambda each: (each.function != "SUM", -len(each.synonyms)))[:MOST_MEASURES]

@@ -1,7 +1,7 @@
 """What every candidate goes through, whoever wrote it: the gate, and a reading of its own example questions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
@@ -20,6 +20,7 @@ from kb.sql_templates.reading.lookup import index_names
 from kb.sql_templates.reading.question import MOST_WORDS, SAME_COST
 from kb.sql_templates.reading.sheet import Sheet
 from kb.sql_templates.reading.vocabulary import Vocabulary, vocabulary_of
+from kb.sql_templates.resolution import resolve
 from kb.sql_templates.shape import shape_of
 from kb.sql_templates.template import ParameterType, TemplateContent
 
@@ -65,10 +66,10 @@ def rival_of(title: str, template: TemplateContent, layer: SourceContent, *, exi
     return Rival(title, exists, sql, vocabulary, setting, lessons)
 
 
-def vet(candidate: Candidate, database: Database, keys: Keys, rivals: list[Rival]) -> Candidate:
+def vet(candidate: Candidate, database: Database, keys: Keys, rivals: list[Rival]) -> Rival:
     """The candidate with only the examples that are read back to it. Raises Invalid with the reason to omit it."""
     layer, template = database.layer, candidate.template
-    check(template, layer, database)
+    _pass_the_gate(template, database)
     optional = [place for name, each in template.parameters.items() for place in each.placeholders(name)]
     with explained("sql"):
         repeated = double_counting(template.sql, layer, keys, optional)
@@ -82,7 +83,19 @@ def vet(candidate: Candidate, database: Database, keys: Keys, rivals: list[Rival
     # With most of its examples gone, what is left would mostly compete with other templates.
     if 2 * len(kept) < len(faults):
         raise Invalid("questions", next(filter(None, faults.values())))
-    return candidate.model_copy(update={"template": template.model_copy(update={"questions": kept})})
+    if len(kept) == len(template.questions):
+        return own
+    return rival_of(candidate.title, template.model_copy(update={"questions": kept}), layer, exists=False)
+
+
+def _pass_the_gate(template: TemplateContent, database: Database) -> None:
+    """Each combination of drops is checked, so the tables that the SQL does not read are set aside first."""
+    layer = database.layer
+    with explained("sql"):
+        read = {name for _, name in resolve(dialects.parse(template.sql, layer.engine), layer).tables}
+    read |= {place[0] for each in template.parameters.values() if (place := layer.place(each.column or ""))}
+    few = layer.model_copy(update={"tables": {name: layer.tables[name] for name in read}})
+    check(template, few, replace(database, layer=few))
 
 
 def _fault(question: str, own: Rival, layer: SourceContent, rivals: list[Rival], by_model: bool) -> str | None:

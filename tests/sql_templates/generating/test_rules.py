@@ -10,6 +10,7 @@ from kb.sql_templates.generating.subjects import subject_of
 from kb.sql_templates.layer import SourceContent
 from kb.sql_templates.reading import Fit, read_question
 from tests.content import publish
+from tests.sql_templates.databases import every_engine
 from tests.sql_templates.shop import TABLES as SHOP
 
 NOW = datetime.fromisoformat("2026-03-15T12:00")
@@ -40,7 +41,10 @@ def test_published_candidates_answer_their_examples_with_the_right_numbers(sourc
         "What is the average unit price?": [(4,)],
         "Crates by month": [("2026-01", 5), ("2026-02", 4)],
         "Top 3 farms by crates": [("Oakdene", 5), ("Oakdene", 3)],  # two farms of one name
-        "What is the total amount?": [("AUD", 10), ("NZD", 7)],  # of the asker's loans, and not across currencies
+        "What is the total repayment amount?": [
+            ("AUD", 10),
+            ("NZD", 7),
+        ],  # of the asker's loans, and not across currencies
     }
     assert {question: rows(asking, question) for question in expected} == expected
     said = findings.model_dump_json()
@@ -54,6 +58,7 @@ def test_published_candidates_answer_their_examples_with_the_right_numbers(sourc
     assert all("already answers this" in each.reason for each in again.left_out)
 
 
+@every_engine
 def test_each_engine_runs_declared_joins_and_quoted_names(agent, layer, generate, scope):
     columns = SHOP["orders"]["columns"] | {"customer_id": {"references": "customers.id"}}
     tables = SHOP | {"orders": SHOP["orders"] | {"columns": columns}}
