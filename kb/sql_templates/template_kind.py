@@ -1,24 +1,32 @@
 """A SQL template as a kind of item."""
 
-from django.utils import timezone
+import json
 
-from kb.accounts.models import Role
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from kb.accounts.models import Role, User
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.matching.index import index_phrasings
 from kb.review import kinds
-from kb.review.kinds import NOT_QUESTIONS, Fact, Kind
+from kb.review.kinds import NOT_QUESTIONS, Fact, Kind, Reference
 from kb.review.models import Dependency, Revision
+from kb.review.references import hidden_from
 from kb.sql_templates import values
 from kb.sql_templates.checking import check, explained
 from kb.sql_templates.database import database_of
+from kb.sql_templates.editing.trial import PREVIEWERS
+from kb.sql_templates.editing.verdict import verdict_on
 from kb.sql_templates.layer import SourceContent
 from kb.sql_templates.reading.lexicon import means_all_time
 from kb.sql_templates.reading.lookup import index_names, values_called
 from kb.sql_templates.reading.periods import find_periods
 from kb.sql_templates.reading.words import words_of
 from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
-from kb.sql_templates.template_form import TemplateForm
+from kb.sql_templates.template_form import QUERY, TemplateForm
 
 
 def validate(key: str, template: TemplateContent) -> None:
@@ -26,15 +34,27 @@ def validate(key: str, template: TemplateContent) -> None:
     check(template, database.layer, database)
 
 
+def references(template: TemplateContent) -> list[Reference]:
+    """The SQL and the parameters quote the source's tables and columns, so they are as restricted as its key."""
+    content = template.model_dump(mode="json")
+    return [
+        Reference(kinds.SOURCE, template.source, json.dumps([name, content[name]], sort_keys=True), name)
+        for name in QUERY
+    ]
+
+
 def render(template: TemplateContent) -> list[Fact]:
+    source = references(template)[0]
     return [
         Fact("Questions", "\n".join(template.questions)),
         Fact("Not this question", "\n".join(template.not_questions)),
         Fact("Description", template.description),
-        Fact("Data source", template.source),
-        Fact("SQL", template.sql, code=True),
-        Fact("Parameters", "\n".join(_parameter(*each) for each in sorted(template.parameters.items()))),
-        Fact("Columns that may be left out", ", ".join(template.droppable)),
+        Fact("Data source", template.source, reveals=source),
+        Fact("SQL", template.sql, code=True, reveals=source),
+        Fact(
+            "Parameters", "\n".join(_parameter(*each) for each in sorted(template.parameters.items())), reveals=source
+        ),
+        Fact("Columns that may be left out", ", ".join(template.droppable), reveals=source),
         Fact("Only for these groups", ", ".join(template.groups)),
     ]
 
@@ -87,6 +107,19 @@ def recheck(revision: Revision) -> str | None:
     return None
 
 
+def panel(request: HttpRequest, revision: Revision) -> SafeString:
+    viewer, template = request.user, revision.read(TemplateContent)
+    if not isinstance(viewer, User) or hidden_from(viewer, references(template)[:1]):
+        return SafeString("")
+    source = Revision.objects.visible_to(viewer).upcoming(kinds.SOURCE, template.source)
+    context = {
+        "revision": revision,
+        "verdict": source and verdict_on(template, source, plan=False),
+        "may_preview": viewer.has_role(*PREVIEWERS),
+    }
+    return render_to_string("sql_templates/editing/panel.html", context, request)
+
+
 def _upcoming_source(template: TemplateContent) -> Revision:
     source = Revision.objects.upcoming(kinds.SOURCE, template.source)
     if source is None:
@@ -105,5 +138,7 @@ KIND = Kind(
     render=render,
     index=index,
     recheck=recheck,
+    panel=panel,
+    references=references,
     lesson=NOT_QUESTIONS,
 )

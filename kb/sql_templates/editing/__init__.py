@@ -1,0 +1,1 @@
+"""What helps an analyst to write a template, and a reviewer to judge it."""
