@@ -8,7 +8,7 @@ from kb.matching.matcher import Verdict, match
 from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
 from kb.planner.reply import DOCUMENTS
 from kb.planner.stock import Stock
-from kb.planner.template_matching import candidate_for, template_candidates
+from kb.planner.template_matching import candidate_for, sequel_candidates, template_candidates
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, conjuncts
 from kb.planner.workflow_matching import workflow_candidates
@@ -78,6 +78,10 @@ def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> lis
 def _find(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found:
     """The first reading that an approved item has a firm claim on, or else the reading with the best claim."""
     continued = _continued(scope, stock, ask, memory)
+    if continued and (ask.fragment or ask.leans) and continued.standing >= Standing.NEEDS_VALUE:
+        return continued
+    if (ask.leans or ask.fragment) and (moved := _moved_on(scope, stock, ask, memory)):
+        return moved
     if continued and ask.fragment:
         return continued
     tried: list[Found] = []
@@ -111,6 +115,16 @@ def _continued(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | 
     if read.fit == reading.Fit.UNRELATED:
         return None
     return _found(ask, ask.readings[0], [candidate_for(read, ask.words)])
+
+
+def _moved_on(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found | None:
+    """A follow-up that another template has a claim on. An approved answer to the same words keeps its own claim."""
+    if memory.template_id is None or memory.template_id not in stock.templates or memory.filling is None:
+        return None
+    candidates = sequel_candidates(scope, stock.templates[memory.template_id], memory.filling, ask.words)
+    if not any(each.standing.blocks for each in candidates):
+        return None
+    return _found(ask, ask.readings[0], candidates + _answers(scope, stock, ask.words))
 
 
 def _approved(scope: Scope, stock: Stock, question: str) -> list[Candidate]:

@@ -32,7 +32,8 @@ def _gap(found: Found) -> Reply:
         case Standing.NEEDS_VALUE:
             return Reply(Outcome.CLARIFY, Reason.MISSING_VALUE, found.candidates[0].message)
         case Standing.CANNOT_HONOUR:
-            return refusal(Reason.CANNOT_HONOUR, found.candidates[0].message)
+            best = found.candidates[0]
+            return refusal(Reason.SOURCE_FAILED if best.down else Reason.CANNOT_HONOUR, best.message)
         case Standing.UNSURE | Standing.FITS:
             message = "I am not sure what you mean. Is it one of these approved questions?"
             return Reply(Outcome.CLARIFY, Reason.UNSURE, message, [], options)

@@ -28,6 +28,12 @@ _TRAIL = re.compile(rf"(?:[\s,.!?]*\b(?:{_POLITE}|instead|too|ones?))*[\s,.!?]*$
 _PRONOUN = re.compile(r"\b(?:(?P<owner>its|their)|it|them|they|(?:that|this) one)\b(?!['’])", re.IGNORECASE)
 _NO_OBJECT = re.compile(rf"\bhow many(?= (?:{'|'.join(sorted(AUXILIARIES))})\b)", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_LEANS = re.compile(
+    rf"\b(?:(?:{'|'.join(sorted(AUXILIARIES))}|about|me|s) (?:they|he|she|their|its|his|her)"
+    r"|(?:for|from|to) (?:them|him)|(?:that|same) (?:day|week|month|quarter|year|period|time)"
+    r"|(?:day|week|month|quarter|year) (?:before|after) that)\b",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[\w'’-]+")
 
 
@@ -41,6 +47,16 @@ def fragment_of(words: str, shelf: Shelf) -> str:
     short = len(rest.split()) <= LONGEST_SLOT + 1
     bare = all(term.exact or not term.counts for term in shelf.terms(rest)) or rest.split()[0].lower() in PREPOSITIONS
     return rest if lead["link"] or lead["turn"] or (short and bare) else ""
+
+
+def leans_back(words: str, *, continues: bool) -> bool:
+    """Whether the words go on from the question before. Within one message, a mere "and" only joins two questions."""
+    lead = _LEAD.match(words)
+    assert lead is not None
+    linked = (lead["link"] or "").lower().startswith("and") or re.search(
+        "about|same", lead["turn"] or "", re.IGNORECASE
+    )
+    return bool(_LEANS.search(words) or (linked and not continues))
 
 
 def with_fragment(previous: str, fragment: str, shelf: Shelf) -> tuple[str, ...]:

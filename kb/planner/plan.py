@@ -56,6 +56,7 @@ class Candidate:
     score: float = 0
     stored: bool = False  # the question is one of its phrasings
     message: str = ""
+    down: bool = False  # its source could not be read
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from kb.matching.vectors import question_vectors
 from kb.planner.plan import Candidate, Standing, Step
 from kb.planner.stock import Stock
 from kb.review import kinds
+from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates import reading
+from kb.sql_templates.filling import Filling
 
 _BY_FIT = {
     reading.Fit.UNRELATED: Standing.DROPPED,
@@ -27,12 +29,17 @@ def template_candidates(scope: Scope, stock: Stock, question: str) -> list[Candi
     return [candidate_for(_unless_ruled_out(scope, read, question), question) for read in readings]
 
 
+def sequel_candidates(scope: Scope, previous: Revision, filling: Filling, question: str) -> list[Candidate]:
+    readings = reading.read_sequel(scope, previous, filling, question)
+    return [candidate_for(_unless_ruled_out(scope, read, question), question) for read in readings]
+
+
 def candidate_for(read: reading.Reading, question: str) -> Candidate:
     step = Step(kinds.TEMPLATE, read.revision.pk, read.filling)
     # Picking a template that fits asks the same question again, so that the asker's values are kept.
     offered = question if read.fit == reading.Fit.FITS and read.filling.values else read.phrasing
     key = read.revision.item.key
-    return Candidate(step, _BY_FIT[read.fit], key, offered, read.why, read.score, message=read.message)
+    return Candidate(step, _BY_FIT[read.fit], key, offered, read.why, read.score, message=read.message, down=read.down)
 
 
 def _fits(readings: list[reading.Reading]) -> bool:

@@ -7,7 +7,7 @@ from kb.language.clauses import clauses, has_substance, opens_question
 from kb.language.codes import find_codes
 from kb.language.english import DETERMINERS, PREPOSITIONS
 from kb.matching.shelf import Shelf
-from kb.planner.follow_ups import fragment_of, with_fragment, with_subject
+from kb.planner.follow_ups import fragment_of, leans_back, with_fragment, with_subject
 
 _AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
 _BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECASE)
@@ -22,6 +22,8 @@ class Ask:
     readings: tuple[str, ...]
     # Whether it means nothing without the question before it, as "and in 2024?" does.
     fragment: bool = False
+    # Whether it keeps the values of the question before it, as "and how many were cancelled?" does.
+    leans: bool = False
 
 
 def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
@@ -46,12 +48,13 @@ def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
 def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) -> Ask:
     if not previous:
         return Ask(words, (words,))
+    leans = leans_back(words, continues=continues)
     if fragment := fragment_of(words, shelf):
-        return Ask(words, with_fragment(previous, fragment, shelf), fragment=True)
+        return Ask(words, with_fragment(previous, fragment, shelf), fragment=True, leans=leans)
     readings = with_subject(words, previous, shelf, continues=continues)
     if len(words.split()) <= 2 and words.endswith("?") and not opens_question(words):
         readings = (*with_fragment(previous, words.rstrip("?"), shelf)[:1], *readings)
-    return Ask(words, readings)
+    return Ask(words, readings, leans=leans)
 
 
 def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:
@@ -90,7 +93,7 @@ def _left_readings(left: str, right: str) -> tuple[str, ...]:
     first, _, rest = re.sub(r"^(?:to|the|then) ", "", right).partition(" ")
     if rest and first.lower() not in DETERMINERS | PREPOSITIONS:
         endings.append(f" {rest}")
-    if opens_question(right):
+    if opens_question(right) or right.lower().startswith("also "):
         return (left,)
     longer = [left + ending for ending in dict.fromkeys(endings)]
     return (*longer, left) if _SHARED_ENDING.search(left) or not longer else tuple(longer)

@@ -9,11 +9,16 @@ from kb.accounts.models import Role
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.review import kinds
-from kb.review.agents import AgentSettings, Mode, Strictness, time_zones
+from kb.review.agents import LOCALES, AgentSettings, Mode, Strictness, time_zones
 from kb.review.glossary import write_glossary
 from kb.review.item_form import GlossaryField, GroupsField, ItemForm
 from kb.review.kinds import Fact, Kind, Lesson
 from kb.review.models import Bundle, Item, Revision
+
+
+def _locale_label(locale: str) -> str:
+    country, day_first = LOCALES[locale]
+    return f"{country}: 03/04 is " + {True: "3 April", False: "4 March", None: "asked about"}[day_first]
 
 
 class AgentForm(ItemForm):
@@ -32,6 +37,12 @@ class AgentForm(ItemForm):
         choices=lambda: [(zone, zone) for zone in sorted(time_zones())],
         initial="UTC",
         help_text="Start dates, end dates and “last month” go by it.",
+    )
+    locale = forms.TypedChoiceField(
+        choices=[("", "Not set: 03/04 is asked about"), *((locale, _locale_label(locale)) for locale in LOCALES)],
+        empty_value=None,
+        required=False,
+        help_text="How a date that is written in digits is read.",
     )
     fiscal_year_starts = forms.TypedChoiceField(
         choices=[("", "No fiscal year"), *((month, calendar.month_name[month]) for month in range(1, 13))],
@@ -86,6 +97,7 @@ def render(settings: AgentSettings) -> list[Fact]:
         Fact("Strictness", settings.strictness.label),
         Fact("Glossary", write_glossary(settings.glossary)),
         Fact("Time zone", settings.timezone),
+        Fact("Locale", _locale_label(settings.locale) if settings.locale else ""),
         Fact("Fiscal year starts", calendar.month_name[month] if month else ""),
         Fact("Only for these groups", ", ".join(settings.groups)),
         *(Fact(f"{k.plural} in the bundle", "\n".join(settings.bundle.get(k.name, []))) for k in _bundled_kinds()),

@@ -51,6 +51,26 @@ def _known_zone(name: str) -> str:
     return name
 
 
+# Each locale with its country, and whether 03/04 has the day first there. Where both orders are in use, it is None.
+LOCALES: dict[str, tuple[str, bool | None]] = {
+    "en-AU": ("Australia", True),
+    "en-CA": ("Canada", None),
+    "en-GB": ("United Kingdom", True),
+    "en-IE": ("Ireland", True),
+    "en-IN": ("India", True),
+    "en-NZ": ("New Zealand", True),
+    "en-SG": ("Singapore", True),
+    "en-US": ("United States", False),
+    "en-ZA": ("South Africa", None),
+}
+
+
+def _known_locale(name: str) -> str:
+    if name not in LOCALES:
+        raise ValueError(f"{name!r} is not a supported locale. Use one of {', '.join(LOCALES)}.")
+    return name
+
+
 def _tidy(bundle: dict[str, list[str]]) -> dict[str, list[str]]:
     return {kind: sorted(set(keys)) for kind, keys in bundle.items() if keys}
 
@@ -62,9 +82,14 @@ class AgentSettings(Content):
     strictness: Strictness = Strictness.BALANCED
     glossary: Glossary = {}
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    locale: Annotated[str, AfterValidator(_known_locale)] | None = None
     fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
     groups: Groups = []
     bundle: Annotated[dict[str, list[Key]], AfterValidator(_tidy)] = {}  # kind -> keys
+
+    @property
+    def day_first(self) -> bool | None:
+        return LOCALES[self.locale][1] if self.locale else None
 
     def listing(self) -> Listing:
         return Listing(self.name, tuple(self.groups))

@@ -69,6 +69,6 @@ if __name__ == "__main__":
     build(database)
     cases = [json.loads(line) for line in (folder / "cases.jsonl").read_text().splitlines()]
     for step in (step for case in cases for step in case["expect"]):
-        step["rows"] = database.execute(step["gold"]).fetchall()
+        step["rows"] = [row for row in database.execute(step["gold"]) if row != (None,)]
     lines = [json.dumps(case, ensure_ascii=False) + "\n" for case in cases]
     (folder / "cases.jsonl").write_text("".join(lines))

@@ -1,15 +1,19 @@
 """Word accounting: each word is used by the plan, explained by the template, harmless, or objected to."""
 
 import re
+from bisect import bisect
+from itertools import groupby
 
+from kb.language.clauses import opens_question
 from kb.language.english import DETERMINERS, PREPOSITIONS
 from kb.sql_templates.reading import lexicon
 from kb.sql_templates.reading.arguments import Setting, take_periods_and_values, take_typos
 from kb.sql_templates.reading.intent import read_intent
+from kb.sql_templates.reading.lookup import find_values
 from kb.sql_templates.reading.quantities import take_numbers
 from kb.sql_templates.reading.sheet import Named, Role, Sheet
 from kb.sql_templates.reading.vocabulary import Vocabulary
-from kb.sql_templates.reading.words import root, words_of
+from kb.sql_templates.reading.words import Word, root, words_of
 from kb.sql_templates.template import ParameterType
 
 LONGEST_PHRASE = 4  # in words
@@ -17,7 +21,8 @@ LONGEST_PHRASE = 4  # in words
 _LIGHT = frozenset(map(root, lexicon.LIGHT_VERBS))
 _BEFORE_A_NOUN = (DETERMINERS - {"that", "this"}) | (PREPOSITIONS - {"to"}) | {"many", "much", "most", "which", "what"}
 _OCCASION = (
-    r"(?:meeting|presentation|deck|slides?|review|report|call|audit|newsletter|board|boss|manager|update|planning)"
+    r"(?:meeting|presentation|deck|slides?|review|report|call|audit|newsletter|board|boss|manager|update|planning"
+    r"|pack|briefing|offsite|stand-?up)"
 )
 # Who wants the answer and what for.
 _CONTEXT = re.compile(
@@ -28,6 +33,21 @@ _CONTEXT = re.compile(
     re.IGNORECASE,
 )
 
+# A clause by itself that is about the asker's day, and so not about the rows.
+_ERRAND = re.compile(
+    r"\b(?:meeting|presentation|deck|slides?|(?:board|budget) (?:pack|paper)|offsite|stand ?up|deadline|boss|briefing"
+    r"|ceo|cfo|coo|auditors?|hurry|rush|urgent(?:ly)?$|prepping|preparing|putting together|curious|apologies|sorry"
+    r"|(?:call|review|report|budget) (?:is |s )?(?:in|at|due|with|tomorrow|today|later)"
+    r"|due (?:at|by|in|today|tomorrow))\b"
+)
+_WHEN_NEEDED = re.compile(
+    r"\b(?:in \w+ (?:minutes?|mins?|hours?)|(?:at|by) (?:noon|midday|\d\d?(?::\d\d)? ?(?:am|pm)?\b)|tomorrow|today"
+    r"|this (?:morning|afternoon|evening)|(?:on|by) (?:mon|tues|wednes|thurs|fri)day|next week)",
+    re.IGNORECASE,
+)
+_OFFICE = frozenset(map(root, lexicon.OFFICE))
+_NARROWING = lexicon.NEGATIONS | {"only", "just", "about", "regarding", "focus", "focusing", "specifically", "those"}
+
 
 def account(vocabulary: Vocabulary, text: str, setting: Setting) -> Sheet:
     sheet = Sheet(vocabulary, text, words_of(text))
@@ -36,6 +56,10 @@ def account(vocabulary: Vocabulary, text: str, setting: Setting) -> Sheet:
     for places in sheet.phrases("(?:names|titles) only|(?:just|only) the (?:names|titles)"):
         sheet.claim(places, Role.HARMLESS)
         sheet.bare = True
+    for places in sheet.phrases(rf"(?:one|a) (?:{'|'.join(lexicon.GRAINS)}) at a time"):
+        sheet.claim([places[0], *places[2:]], Role.HARMLESS)
+    _take_orders(sheet)
+    _take_errands(sheet, setting)
     take_periods_and_values(sheet, setting)
     take_numbers(sheet)
     _take_names(sheet)
@@ -44,6 +68,40 @@ def account(vocabulary: Vocabulary, text: str, setting: Setting) -> Sheet:
     read_intent(sheet)
     _take_the_rest(sheet)
     return sheet
+
+
+def _take_orders(sheet: Sheet) -> None:
+    """ "Cancel the orders" is a command, even where cancellations are a figure."""
+    for place in sheet.unclaimed(lexicon.WRITING - {"add", "drop", "remove", "update"}):
+        if _orders_a_change(sheet, place) and sheet.at(place + 1) in (DETERMINERS | {"all"}) - {"that", "this"}:
+            sheet.object_to([place], "write")
+
+
+def _take_errands(sheet: Sheet, setting: Setting) -> None:
+    """ "Board call in ten minutes" sets no limit of ten. A clause that could narrow the rows is left to be read."""
+    joints = [places.start for places in sheet.phrases("(?:and|so) (?:i|we|can|could)")]
+    for _, group in groupby(range(len(sheet.words)), lambda i: (sheet.words[i].clause, bisect(joints, i))):
+        places = list(group)
+        words = [sheet.words[i] for i in places]
+        text = sheet.text[words[0].start : words[-1].end]
+        line = " ".join(word.text for word in words)
+        if len(words) == len(sheet.words) or not _ERRAND.search(line) or opens_question(text):
+            continue
+        rest = words_of(_WHEN_NEEDED.sub(" ", text))
+        if not _may_narrow(sheet, setting, _WHEN_NEEDED.sub(" ", text), rest):
+            sheet.claim(places, Role.HARMLESS)
+
+
+def _may_narrow(sheet: Sheet, setting: Setting, text: str, words: list[Word]) -> bool:
+    """Beside its errand, a clause may hold everyday words only: any other could be a value or a condition."""
+    if setting.periods(text) or any(any(find_values(names, text, words)) for names in setting.names.values()):
+        return True
+    return any(
+        word.text in _NARROWING
+        or not (word.text in lexicon.FILLER or word.root in _LIGHT or word.root in _OFFICE)
+        or (word.root not in _LIGHT and word.text not in lexicon.FILLER and _is_used(sheet, word.root))
+        for word in words
+    )
 
 
 def _take_names(sheet: Sheet) -> None:

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from kb.sql_templates.filling import Origin, Period, Value
 from kb.sql_templates.reading import lexicon
+from kb.sql_templates.reading.dates import Mention
 from kb.sql_templates.reading.lookup import Hit, Names, find_typos, find_values
-from kb.sql_templates.reading.periods import ALL_TIME, Mention, find_periods, spell
+from kb.sql_templates.reading.periods import ALL_TIME, find_periods, spell
 from kb.sql_templates.reading.sheet import Role, Sheet
 from kb.sql_templates.reading.vocabulary import Meaning
 from kb.sql_templates.reading.wording import label, listed
@@ -29,6 +30,10 @@ class Setting:
     fiscal_start: int | None
     names: Mapping[str, Names]
     visible: Callable[[str, Sequence[str]], list[str]]  # those of some values that are in the asker's rows
+    day_first: bool | None = None
+
+    def periods(self, text: str) -> list[Mention]:
+        return find_periods(text, self.today, self.fiscal_start, day_first=self.day_first)
 
 
 def take_periods_and_values(sheet: Sheet, setting: Setting) -> None:
@@ -40,13 +45,13 @@ def take_periods_and_values(sheet: Sheet, setting: Setting) -> None:
         if _is_value(sheet, name, hit)
     ]
     mentions = []
-    for mention in find_periods(sheet.text, setting.today, setting.fiscal_start):
+    for mention in setting.periods(sheet.text):
         places = sheet.within(mention.start, mention.end)
         covered = any(
             hit.first <= places.start and places.stop <= hit.end and _beats_period(sheet, places, hit)
             for _, hit in hits
         )
-        if not covered and not _is_quantity(sheet, places):
+        if not covered and not _is_quantity(sheet, places, setting.today):
             sheet.claim(places, Role.PERIOD)
             mentions.append(mention)
     _assign_values(sheet, setting, hits)
@@ -72,15 +77,19 @@ def _beats_period(sheet: Sheet, places: range, hit: Hit) -> bool:
     return hit.end - hit.first > len(places) or not sheet.vocabulary.parameters(ParameterType.PERIOD)
 
 
-def _is_quantity(sheet: Sheet, places: range) -> bool:
-    """In "orders over 2000", 2000 is no year."""
+def _is_quantity(sheet: Sheet, places: range, today: date) -> bool:
+    """In "orders over 2000", 2000 is no year. "Sales over 2024" may mean one, if it is recent."""
+    if len(places) > 1 or not sheet.at(places.start).isdigit():
+        return False
+    if sheet.at(places.stop) in lexicon.CURRENCY:
+        return True
+    before = sheet.at(places.start - 1)
+    if before != "over":
+        return before in ("above", "under", "below", "than", "least", "most", "exceeding", "exceeded", "exactly", *"><")
     vocabulary = sheet.vocabulary
     numeric = vocabulary.parameters(ParameterType.INTEGER, ParameterType.NUMBER)
-    if not any(vocabulary.shape.parameters[name].comparisons for name in numeric) or len(places) > 1:
-        return False
-    before = ("over", "above", "under", "below", "than", "least", "most", "exceeding", "exceeded", "exactly", ">", "<")
-    money = sheet.at(places.stop) in lexicon.CURRENCY
-    return sheet.at(places.start).isdigit() and (sheet.at(places.start - 1) in before or money)
+    compares = any(vocabulary.shape.parameters[name].comparisons for name in numeric)
+    return compares or not today.year - 10 <= int(sheet.at(places.start)) <= today.year
 
 
 def _is_value(sheet: Sheet, name: str, hit: Hit) -> bool:

@@ -7,7 +7,7 @@ from kb.sql_templates.filling import Filling, Origin, Value
 from kb.sql_templates.reading import lexicon
 from kb.sql_templates.reading.arguments import joined
 from kb.sql_templates.reading.lookup import values_called
-from kb.sql_templates.reading.periods import ALL_TIME, find_periods
+from kb.sql_templates.reading.periods import ALL_TIME
 from kb.sql_templates.reading.quantities import find_quantities
 from kb.sql_templates.reading.reader import Reader
 from kb.sql_templates.reading.result import Fit, Reading
@@ -32,7 +32,7 @@ def value_from(reader: Reader, name: str, given: Preset, origin: Origin) -> Valu
     if parameter.type == ParameterType.PERIOD:
         if lexicon.means_all_time(" ".join(word.text for word in words_of(words[0]))):
             return Value(name=name, origin=origin, words=words, period=ALL_TIME)
-        mentions = find_periods(words[0], setting.today, setting.fiscal_start)
+        mentions = setting.periods(words[0])
         period = joined([mention.choices[0] for mention in mentions if len(mention.choices) == 1])
         clear = all(len(mention.choices) == 1 for mention in mentions)
         rest = [word for word in words_of(words[0]) if not any(m.start <= word.start < m.end for m in mentions)]
@@ -96,7 +96,10 @@ def complete(reader: Reader, sheet: Sheet, dropped: Collection[str], *, strict: 
         why = f"The words fit, but give no clear {listed([label(name) for name in doubts])}."
     else:
         fit, message, why = Fit.FITS, "", "Every word is accounted for." if strict else "Every parameter has a value."
-    return Reading(reader.revision, fit, similarity, phrasing, filling, unused, tuple(doubts), message, why)
+        why = " ".join([why, *sheet.notes])
+    return Reading(
+        reader.revision, fit, similarity, phrasing, filling, unused, tuple(doubts), message, why, reader.blind
+    )
 
 
 def _quoted(unused: tuple[str, ...]) -> str:

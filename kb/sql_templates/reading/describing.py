@@ -8,6 +8,7 @@ from kb.sql_templates.filling import Filling, Value
 from kb.sql_templates.reading.periods import spell
 from kb.sql_templates.reading.reader import Reader, reader_for
 from kb.sql_templates.reading.wording import label, listed, plain
+from kb.sql_templates.template import ParameterType
 
 _OPERATORS = {">": "over", ">=": "at least", "<": "under", "<=": "at most", "<>": "not", "not in": "not"}
 
@@ -16,14 +17,27 @@ def describe(scope: Scope, revision: Revision, filling: Filling) -> str:
     """Such as "Units by product · NSW · 1 to 30 November 2026"."""
     reader = reader_for(scope, revision)
     vocabulary = reader.vocabulary
-    measures = [label(output.name) for output in vocabulary.measures if output.name not in filling.dropped]
+    measures = [vocabulary.titles[output.name] for output in vocabulary.measures if output.name not in filling.dropped]
     groupings = [label(output.name) for output in vocabulary.groupings if output.name not in filling.dropped]
     if measures:
         title = listed(measures) + (f" by {listed(groupings)}" if groupings else "")
     else:
         title = listed([label(each.name) for each in vocabulary.shape.outputs if each.name not in filling.dropped])
     values = sorted(filling.values, key=lambda value: (value.period is not None, value.number is not None))
-    return " · ".join([title[:1].upper() + title[1:], *(_said(reader, value) for value in values)])
+    parts = [title[:1].upper() + title[1:], *vocabulary.stated, *(_said(reader, value) for value in values)]
+    if vocabulary.shape.limit is not None:
+        parts.append(_limit(reader, Decimal(vocabulary.shape.limit)))
+    if vocabulary.parameters(ParameterType.PERIOD) and not any(value.period for value in values):
+        parts.append("all time")
+    return " · ".join(parts)
+
+
+def _limit(reader: Reader, count: Decimal) -> str:
+    vocabulary, ordering = reader.vocabulary, reader.vocabulary.shape.ordering
+    if ordering and ordering.descending:
+        return f"top {plain(count)}"
+    by_measure = ordering is not None and any(ordering.output == measure.name for measure in vocabulary.measures)
+    return f"{'bottom' if by_measure else 'first'} {plain(count)}"
 
 
 def _said(reader: Reader, value: Value) -> str:
@@ -38,8 +52,7 @@ def _said(reader: Reader, value: Value) -> str:
         shared = sum(not names.values.isdisjoint(value.texts) for names in reader.setting.names.values()) > 1
         return " ".join(filter(None, [label(value.name) if shared else "", operator, listed(value.texts)]))
     if use.in_limit:
-        ordering = vocabulary.shape.ordering
-        return f"{'top' if ordering and ordering.descending else 'first'} {plain(value.number)}"
+        return _limit(reader, value.number)
     return " ".join(filter(None, [label(use.output or value.name), operator, plain(value.number)]))
 
 

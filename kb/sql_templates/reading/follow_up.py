@@ -8,8 +8,9 @@ from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates.filling import Filling, Origin, Value
 from kb.sql_templates.reading import lexicon
+from kb.sql_templates.reading.carrying import read_after
 from kb.sql_templates.reading.completing import complete, dropped_by
-from kb.sql_templates.reading.periods import DAY, find_periods
+from kb.sql_templates.reading.dates import DAY
 from kb.sql_templates.reading.question import MOST_WORDS, asks_for_advice
 from kb.sql_templates.reading.reader import Reader, reader_for
 from kb.sql_templates.reading.result import Fit, Reading
@@ -19,7 +20,9 @@ _OPENER = re.compile(
     r"^(?:(?:ok|okay|thanks|great|so|please) )*(?:and|but|now|then|also|just|only|same|add|(?:what|how) about)\b"
 )
 _ASKS_ABOUT = re.compile(r"\b(?:what|how) about\b")
-_REFERS_BACK = frozenset({"that", "those", "them", "it", "same", "instead", "ones", "he", "she", "they", "their"})
+_REFERS_BACK = frozenset(
+    {"that", "those", "them", "it", "same", "instead", "ones", "he", "she", "they", "their", "its", "his", "her"}
+)
 _ADDING = frozenset({"add", "also", "too", "well", "include", "including", "plus"})
 
 
@@ -29,7 +32,7 @@ def read_follow_up(scope: Scope, revision: Revision, previous: Filling, message:
 
 
 def follow(reader: Reader, previous: Filling, message: str) -> Reading:
-    sheet = reader.read(" ".join(message.split()[:MOST_WORDS]))
+    sheet = read_after(reader, previous, " ".join(message.split()[:MOST_WORDS]))
     earlier = {value.name: value for value in previous.values}
     _excuse(sheet, earlier)
     fresh = _is_new_question(sheet) or len(message.split()) > MOST_WORDS
@@ -58,14 +61,15 @@ def _excuse(sheet: Sheet, earlier: dict[str, Value]) -> None:
         del sheet.doubts[name]
     for name, value in sheet.values.items():
         # It could be the year before today, or the year before the one just asked about.
-        if name in earlier and value.period and re.search(r"\b(?:previous|prior|next)\b", value.words[0], re.I):
+        asked = name in earlier and value.origin == Origin.QUESTION
+        if asked and value.period and re.search(r"\b(?:previous|prior|next)\b", value.words[0], re.I):
             sheet.doubts[name] = f"Which period do you mean by “{value.words[0]}”? Please name it."
 
 
 def _is_new_question(sheet: Sheet) -> bool:
     line = " ".join(word.text for word in sheet.words)
     opener = bool(_OPENER.search(line))
-    refers = sheet.says(_REFERS_BACK)
+    refers = sheet.says(_REFERS_BACK) or any(value.origin == Origin.CONVERSATION for value in sheet.values.values())
     sentence = opens_question(sheet.text) and not _ASKS_ABOUT.search(line)
     sets = bool(sheet.values or sheet.doubts or sheet.cleared) or Role.PERIOD in sheet.roles.values()
     if not (sets or sheet.asked or sheet.unwanted or sheet.combined or sheet.objections):
@@ -98,7 +102,7 @@ def _in_view_of(reader: Reader, sheet: Sheet, earlier: Value, *, adding: bool) -
         named_its_year = re.search(rf"{year}|last year", " ".join(earlier.words), re.IGNORECASE)
         if named_its_year and (earlier.period.end - DAY).year == year:
             words = f"{value.words[0]} {year}"
-            mentions = find_periods(words, reader.setting.today, reader.setting.fiscal_start)
+            mentions = reader.setting.periods(words)
             if len(mentions) == 1 and len(mentions[0].choices) == 1:
                 return Value(name=value.name, origin=Origin.CONVERSATION, words=(words,), period=mentions[0].choices[0])
     return value

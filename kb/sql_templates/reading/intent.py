@@ -2,15 +2,18 @@
 
 from kb.language.english import AUXILIARIES
 from kb.sql_templates.reading import lexicon
+from kb.sql_templates.reading.lacks import note_lacks
 from kb.sql_templates.reading.nouns import BEFORE_A_NAME, noun_after, outputs_named, with_names
 from kb.sql_templates.reading.ranking import read_ranking
 from kb.sql_templates.reading.sheet import Named, Role, Sheet
 from kb.sql_templates.reading.wording import request
-from kb.sql_templates.reading.words import name_words
+from kb.sql_templates.reading.words import name_words, root
 from kb.sql_templates.shape import Output
 from kb.sql_templates.template import ParameterType
 
 _LEAD_UP = BEFORE_A_NAME | {"by", "per", "it", "that", "them", "down", "show", "include", "for", "any"}
+_COSTS = frozenset(map(root, lexicon.COSTS))
+_EARNING = frozenset(map(root, lexicon.EARNING))
 
 
 def read_intent(sheet: Sheet) -> None:
@@ -23,7 +26,7 @@ def read_intent(sheet: Sheet) -> None:
     _other_names(sheet, bound, counted)
     _money(sheet)
     _several_values(sheet)
-    _lacks(sheet, ranks)
+    note_lacks(sheet, ranks=ranks)
 
 
 def _settle(sheet: Sheet, names: list[Named]) -> None:
@@ -42,6 +45,8 @@ def _leaving_out(sheet: Sheet) -> None:
         # "Customers with no orders" is a condition, though orders may be a column.
         explicit = sheet.at(places.start) not in ("no", "not", "without") or len(places) > 1 or len(between) > 0
         explicit = explicit or sheet.at(names[-1].end) in {"column", "columns"} | lexicon.COUNTING | lexicon.SPLITTING
+        aside = not sheet.same_clause(places.start - 1, places.start) and names[-1].end == len(sheet.words)
+        explicit = explicit or (aside and places.start > 0 and sheet.at(places.start) != "without")
         if explicit and len(outputs) == 1 and outputs[0].name in vocabulary.template.droppable:
             sheet.unwanted.add(outputs[0].name)
             sheet.claim([*places, *between], Role.OPERATOR)
@@ -258,7 +263,7 @@ def _dimension(sheet: Sheet, named: Named, outputs: list[Output], before: str) -
         sheet.pointed.add(filters[0])
         sheet.doubts[filters[0]] = request(filters[0], vocabulary.template.parameters[filters[0]])
         return
-    if outputs and outputs[0].grain and before in lexicon.POINTING:
+    if outputs and outputs[0].grain and before in lexicon.POINTING and sheet.free([named.first - 1]):
         sheet.object_to(named.places, "word")
     elif outputs:
         sheet.asked.update(output.name for output in outputs)
@@ -273,6 +278,9 @@ def _money(sheet: Sheet) -> None:
     vocabulary = sheet.vocabulary
     sums = [m for m in vocabulary.measures if "sum" in m.aggregates]
     paid = [m for m in sums if m.name in vocabulary.money]
+    if any(word.root in ("make", "bring", "pull", "earn", "generat") for word in sheet.words):
+        # Money that comes in is no cost.
+        paid = [m for m in paid if _COSTS.isdisjoint(word.root for word in name_words(m.name))]
     places = sheet.unclaimed(lexicon.MONEY)
     if places and vocabulary.money:
         for place in places:
@@ -281,11 +289,11 @@ def _money(sheet: Sheet) -> None:
                 sheet.claim([place], Role.OPERATOR)
         sheet.asked.update(measure.name for measure in paid)
     measures = {measure.name for measure in vocabulary.measures}
-    verbs = [i for i in sheet.unclaimed() if sheet.words[i].root in ("make", "bring") and i > 0]
+    verbs = [i for i in sheet.unclaimed() if sheet.words[i].root in _EARNING and i > 0]
     if not sheet.asked & measures and verbs and paid and sheet.says({"much", "what"}) and sheet.says(AUXILIARIES):
         sheet.asked.update(measure.name for measure in paid)
         sheet.cost += 0.2
-    elif not sheet.asked & measures and sheet.says({"much"}) and sums:
+    elif not sheet.asked & measures and (sheet.says({"much"}) or any(sheet.phrases(lexicon.AMOUNTING))) and sums:
         sheet.asked.update(measure.name for measure in sums)
         sheet.cost += 0.4
 
@@ -319,28 +327,3 @@ def _several_values(sheet: Sheet) -> None:
         for place in apart:
             sheet.object_to([place], "apart")
     sheet.claim(sheet.unclaimed(lexicon.COMBINING), Role.OPERATOR)
-
-
-def _lacks(sheet: Sheet, ranks: bool) -> None:
-    vocabulary = sheet.vocabulary
-    if vocabulary.ranked and not ranks and (vocabulary.shape.limit or 0) < 100:
-        sheet.lacks.add("rank")
-    if vocabulary.measures:
-        if not ranks and not any(measure.name in sheet.asked for measure in vocabulary.measures):
-            sheet.lacks.add("measure")
-    elif not any(named.meaning.subject or named.meaning.outputs for named in sheet.names) and not sheet.asked:
-        sheet.lacks.add("subject")
-    fixed = [output for output in vocabulary.groupings if output.name not in vocabulary.template.droppable]
-    unasked = [
-        output
-        for output in fixed
-        if output.name not in sheet.asked
-        and not any(
-            name in sheet.values or name in sheet.doubts or vocabulary.template.parameters[name].required
-            for name in vocabulary.filters(output)
-        )
-    ]
-    sheet.lacks.update(f"by {output.name}" for output in unasked)
-    if vocabulary.measures and not fixed and not any(output.name in sheet.asked for output in vocabulary.groupings):
-        for place in sheet.unclaimed({"who", "whom", "when", "which"}):
-            sheet.object_to([place], "word")

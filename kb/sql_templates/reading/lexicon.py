@@ -14,8 +14,9 @@ def _forms(text: str) -> dict[str, str]:
 
 
 IRREGULAR = _forms(
-    """sell sold sale sales seller sellers, spend spent, buy bought, pay paid, make made, take took taken,
-    bring brought, get got gotten, go went gone, come came, give gave given, see saw seen, send sent, hold held,
+    """sell sold sale sales seller sellers, spend spent spender spenders, buy bought, pay paid,
+    make made, take took taken, bring brought,
+    get got gotten, go went gone, come came, give gave given, see saw seen, send sent, hold held,
     run ran, win won, lose lost, write wrote written, build built, lend lent, drive drove driven, fly flew flown,
     teach taught, keep kept, find found, grow grew grown, begin began begun, break broke broken, meet met, do done,
     draw drew drawn, catch caught, person people, child children, man men, woman women, average avg,
@@ -25,7 +26,9 @@ IRREGULAR = _forms(
 
 GRAINS = _words("hour day week month quarter year")
 EVERY_GRAIN = _words("hourly daily weekly monthly quarterly yearly annual annually")
-AGGREGATES = _forms("avg average averages averaged avg mean, sum total totals totalled sum summed, median median")
+AGGREGATES = _forms(
+    "avg average averages averaged avg mean typical typically, sum total totals totalled sum summed, median median"
+)
 COUNTING = _words("many number numbers num count counts tally")
 # Words for the high and the low end of any scale. Others, such as "longest", name their scale.
 HIGH = _words("top best most highest largest biggest greatest maximum max leading peak")
@@ -33,7 +36,9 @@ LOW = _words("bottom worst least lowest smallest fewest minimum min")
 RANKING = _words("rank ranks ranked ranking rankings leaderboard")
 SORTING = _words("sort sorted ordered")
 EACH = _words("by per each every between across")
-SPLITTING = _words("break breaks broken breakdown split splits grouped distribution distributed spread wise")
+SPLITTING = _words(
+    "break breaks broken breakdown split splits grouped distribution distributed spread wise differ vary"
+)
 COMPARING = _words(
     "compare compared comparing comparison versus vs each separately respectively individually apiece side"
 )
@@ -58,12 +63,38 @@ CURRENCY = _words("dollar dollars euro euros pound pounds yen rupees bucks usd e
 MONEY = _words("money earn earns earned earning earner earners worth") | CURRENCY
 MONEY_NAMES = _words("revenue turnover income price cost spend spent amount fee fees paid payment") | CURRENCY
 
+# What any business may call a sum of money that a template names with the first word.
+MONEY_SYNONYMS = {
+    "revenue": "turnover takings sales",
+    "sales": "revenue turnover takings",
+    "cost": "spend expense expenditure outlay bill",
+    "spend": "expenditure outlay",
+    "expense": "spend cost expenditure outlay",
+}
+EARNING = _words("make bring pull generate take")
+COSTS = _words("cost expense expenditure")
+# Ways to ask "how much".
+AMOUNTING = r"(?:adds?|added) up to|(?:comes?|came|amounts?) to|sets? us back"
+# What "who" can ask for.
+PEOPLE = _words(
+    """person customer client guest member user employee staff worker agent rep representative salesperson manager
+    owner buyer supplier vendor student teacher patient doctor driver donor author technician engineer"""
+)
+OFFICE = _words(
+    """meeting presentation deck slide board budget pack paper offsite standup deadline boss briefing ceo cfo coo audit
+    auditor hurry rush urgent urgently prepping together curious apologies call review due later soon shortly before
+    head walk start finish chase wait keen bit little team finance leadership management exec executive director owner
+    investor annual quarterly monthly weekly morning afternoon late bother trouble pester draft write final
+    last minute"""
+)
+DISTINCT = _words("unique distinct different individual")
+PARTICLES = _words("up out in off down back through")
 # Verbs that say no more than "have" does, in every form.
 LIGHT_VERBS = _words(
     """have get make take bring come go do see look put give run hold keep carry handle manage generate produce
     record log register issue place receive achieve reach hit stand end turn pull fetch display view share provide
     prepare report work exist happen occur belong perform use need want like love wonder ask tell know check find
-    calculate compute remind let"""
+    calculate compute remind let dig grab"""
 )
 FILLER = (
     (FUNCTION_WORDS - _words("under over or between while because if than"))
@@ -88,6 +119,9 @@ IDIOMS = (
     r"|(?:as|in) (?:a )?(?:single|one) (?:number|figure)|(?:a single|one) (?:number|figure)|asap|the numbers(?! of)"
     r"|(?:different|new|another|unrelated) (?:topic|subject|question)|(?:one|a) (?:line|row)(?= per| for each| each)"
     r"|on (?:its|their) own (?:line|row)s?|may i (?:see|have|get|know)"
+    r"|sorry to (?:bother|trouble|bug) you|quick one|out of (?:curiosity|interest)|any (?:idea|chance)|by the way"
+    r"|(?:walk|talk|take|run) (?:me|us) through|^(?:two|three|a couple of|a few) (?:things|questions)|sets? us back"
+    r"|(?:adds?|added) up to|off the top of your head|when you (?:get|have) a (?:chance|moment|minute|sec|second)"
     r"|(?:never mind|no wait|i meant?|make (?:that|it))|^no(?= )(?! need)"
 )
 ALL_TIME = r"(?:of |for |over )?all time|ever|to date|so far|lifetime|since (?:the beginning|we started|inception)"

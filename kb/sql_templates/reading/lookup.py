@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,6 +17,8 @@ from kb.sql_templates.reading.words import Word, words_of
 LONGEST_NAME = 12  # in words
 LONGEST_TYPO = 4  # in words
 ONE_SLIP_FROM, TWO_SLIPS_FROM = 5, 10  # in letters
+PIECE = 3  # in letters
+MANY_KEYS = 200  # of one shape; fewer are quicker to compare than to narrow
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ class Names:
 
     values: frozenset[str]
     by_key: Mapping[str, list[tuple[str, str]]]  # to names, each with its value
-    by_shape: Mapping[tuple[str, int], list[str]]  # first letter and length, to keys
+    by_shape: Mapping[tuple[str, int], list[str]]  # first letter and length, to the keys without digits
+    by_piece: Mapping[tuple[str, int], Mapping[str, list[str]]]  # for shapes with many keys
 
 
 def index_names(values: Sequence[str], listed: Mapping[str, Sequence[str]]) -> Names:
@@ -51,8 +55,18 @@ def index_names(values: Sequence[str], listed: Mapping[str, Sequence[str]]) -> N
     by_key.pop("", None)
     by_shape: dict[tuple[str, int], list[str]] = defaultdict(list)
     for key in by_key:
-        by_shape[key[0], len(key)].append(key)
-    return Names(frozenset(values), dict(by_key), dict(by_shape))
+        if not re.search(r"\d", key):
+            by_shape[key[0], len(key)].append(key)
+    by_piece = {shape: _by_piece(keys) for shape, keys in by_shape.items() if len(keys) > MANY_KEYS}
+    return Names(frozenset(values), dict(by_key), dict(by_shape), by_piece)
+
+
+def _by_piece(keys: list[str]) -> dict[str, list[str]]:
+    holders: dict[str, list[str]] = defaultdict(list)
+    for key in keys:
+        for piece in {key[i : i + PIECE] for i in range(len(key) - PIECE + 1)}:
+            holders[piece].append(key)
+    return dict(holders)
 
 
 def values_called(names: Names, name: str) -> tuple[str, ...]:
@@ -101,7 +115,7 @@ def find_typos(names: Names, words: Sequence[Word], strange: Set[int], taken: Se
             continue
         slips = 2 if len(key) >= TWO_SLIPS_FROM else 1
         lengths = range(max(len(key) - slips, ONE_SLIP_FROM), len(key) + slips + 1)
-        keys = [each for length in lengths for each in names.by_shape.get((key[0], length), ())]
+        keys = [each for length in lengths for each in _candidates(names, key, length, slips)]
         near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=None)
         values = {
             value
@@ -111,6 +125,27 @@ def find_typos(names: Names, words: Sequence[Word], strange: Set[int], taken: Se
         }
         if values:
             yield Hit(first, end, tuple(sorted(values)))
+
+
+def _candidates(names: Names, key: str, length: int, slips: int) -> Sequence[str]:
+    """Keys of one length that may be within so many slips. A long list is narrowed by the pieces that they share.
+
+    Of one piece more than there are slips, with a letter between them, one is untouched. The rarest are chosen.
+    """
+    keys = names.by_shape.get((key[0], length), [])
+    pieces = names.by_piece.get((key[0], length))
+    if pieces is None:
+        return keys
+    holders = [pieces.get(key[i : i + PIECE], []) for i in range(len(key) - PIECE + 1)]
+    # For each start, the cheapest choice of pieces from there on.
+    best: list[list[list[str]] | None] = [[]] * (len(key) + 2)
+    for _ in range(slips + 1):
+        fewer, best = best, [None] * (len(key) + 2)
+        for i in reversed(range(len(holders))):
+            rest = fewer[i + PIECE + 1]
+            options = [each for each in (best[i + 1], None if rest is None else [holders[i], *rest]) if each]
+            best[i] = min(options, key=lambda lists: sum(map(len, lists)), default=None)
+    return keys if best[0] is None else list(chain.from_iterable(best[0]))
 
 
 def is_real_word(word: str) -> bool:

@@ -4,15 +4,20 @@ import re
 from dataclasses import dataclass, replace
 
 from kb.language.english import AUXILIARIES
+from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates.execution import runnable
+from kb.sql_templates.filling import Filling
 from kb.sql_templates.reading import lexicon
+from kb.sql_templates.reading.carrying import Earlier, carry, read_after
 from kb.sql_templates.reading.completing import complete, dropped_by
 from kb.sql_templates.reading.reader import Reader, readers_for
 from kb.sql_templates.reading.result import Fit, Reading
 from kb.sql_templates.reading.sheet import Role, Sheet
+from kb.sql_templates.reading.verbs import read_with_verbs
+from kb.sql_templates.reading.wording import listed
 from kb.sql_templates.reading.words import words_of
-from kb.sql_templates.template import ParameterType
+from kb.sql_templates.template import ParameterType, TemplateContent
 
 MOST_READINGS = 3
 MOST_WORDS = 120  # no longer question has every word accounted for
@@ -46,8 +51,17 @@ def read_question(scope: Scope, question: str) -> list[Reading]:
     return choose(readers_for(scope, templates), question)
 
 
-def choose(readers: list[Reader], question: str) -> list[Reading]:
-    candidates = sorted((_consider(reader, question) for reader in readers), key=lambda each: each.order)
+def read_sequel(scope: Scope, revision: Revision, previous: Filling, question: str) -> list[Reading]:
+    """Reads a follow-up against the other templates, which take over the values that it does not mention."""
+    templates = [pair for pair in runnable(scope) if pair[0] != revision]
+    if not templates or not 0 < len(words_of(question)) <= MOST_WORDS:
+        return []
+    columns = {name: parameter.column for name, parameter in revision.read(TemplateContent).parameters.items()}
+    return choose(readers_for(scope, templates), question, Earlier(previous, columns))
+
+
+def choose(readers: list[Reader], question: str, earlier: Earlier | None = None) -> list[Reading]:
+    candidates = sorted((_consider(reader, question, earlier) for reader in readers), key=lambda each: each.order)
     best, readings = candidates[0], []
     for candidate in candidates[:MOST_READINGS]:
         reading = candidate.reading
@@ -59,8 +73,9 @@ def choose(readers: list[Reader], question: str) -> list[Reading]:
     return sorted(readings, key=lambda reading: list(Fit).index(reading.fit))
 
 
-def _consider(reader: Reader, question: str) -> _Candidate:
-    sheet = reader.read(question)
+def _consider(reader: Reader, question: str, earlier: Earlier | None) -> _Candidate:
+    sheet = read_after(reader, earlier.filling, question) if earlier else read_with_verbs(reader, question)
+    lost = carry(reader, sheet, earlier) if earlier else []
     said = [word.text for word in sheet.words]
     stored = any(said == [word.text for word in words_of(example)] for example in reader.template.questions)
     if stored:
@@ -68,6 +83,13 @@ def _consider(reader: Reader, question: str) -> _Candidate:
     reading = complete(reader, sheet, dropped_by(sheet))
     if not stored and (why := _why_unrelated(sheet, reading)):
         reading = replace(reading, fit=Fit.UNRELATED, message="", why=why)
+    if lost and reading.fit in (Fit.FITS, Fit.NEEDS_VALUE):
+        message = (
+            f"The approved query for that cannot be limited to {listed(lost)}. "
+            "For the figure without that limit, ask it as a new question."
+        )
+        why = "The template cannot take a value of the question before."
+        reading = replace(reading, fit=Fit.CANNOT_HONOUR, unused=tuple(lost), message=message, why=why)
     return _Candidate(reading, sheet, stored)
 
 

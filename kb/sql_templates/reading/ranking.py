@@ -72,6 +72,9 @@ def _just_one(sheet: Sheet) -> None:
         for named in sheet.names
         if outputs_named(sheet, named, vocabulary.groupings) or (not vocabulary.measures and named.meaning.subject)
     ]
+    if not rows and any(sheet.phrases("who (?:is|was|s)")):
+        # In "who is the biggest spender?", the measure's name stands for the row.
+        rows = [named for named in sheet.names if sheet.at(named.end - 1).endswith("er")]
     last_words = [sheet.at(place) for named in rows for place in named.places]
     plural = any(w in ("people", "children", "men", "women", "staff") or _is_plural(w) for w in last_words)
     plural = plural or sheet.says({"are", "were", "list"} | lexicon.RANKING)
@@ -80,6 +83,8 @@ def _just_one(sheet: Sheet) -> None:
     )
     was = sheet.says({"is", "was", "s"}) or (rows and sheet.at(rows[0].first - 1) in ("which", "what"))
     admitted = vocabulary.template.parameters[limits[0]].admits(Decimal(1))
+    if not plural and admitted and rows and (single := sheet.unclaimed({"single"})):
+        was, singular = True, single[0] < rows[0].first
     if rows and was and singular and admitted and not plural:
         words = sheet.quote(rows[0].places)
         sheet.values[limits[0]] = Value(name=limits[0], origin=Origin.QUESTION, words=words, number=Decimal(1))

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from kb.language.inference import Floats, embed, embedder_name
 from kb.review.models import Revision
@@ -34,6 +34,7 @@ class Reader:
     vocabulary: Vocabulary
     setting: Setting
     lessons: tuple[Lesson, ...]
+    unread: set[str]  # the parameters whose values could not be fetched; reading a text may add to them
 
     @property
     def template(self) -> TemplateContent:
@@ -42,7 +43,7 @@ class Reader:
     @property
     def blind(self) -> bool:
         """Whether the values of a parameter could not be fetched."""
-        return any(names is _NO_NAMES for names in self.setting.names.values())
+        return bool(self.unread)
 
     def read(self, text: str) -> Sheet:
         sheet = account(self.vocabulary, text, self.setting)
@@ -56,6 +57,17 @@ class Reader:
         return questions[int(similarities.argmax())], min(1.0, max(0.0, float(similarities.max())))
 
 
+@dataclass(frozen=True)
+class _Scanned:
+    """A column's values as a cache key that costs the same however many there are.
+
+    The same tuple comes back until they change, and a cache that holds it keeps its identity from being reused.
+    """
+
+    values: tuple[str, ...] = field(compare=False)
+    identity: int
+
+
 def reader_for(scope: Scope, revision: Revision) -> Reader:
     if (source := source_for(scope, revision)) is None:
         raise Refused("The template's source is not served to this asker.")
@@ -66,6 +78,7 @@ def readers_for(scope: Scope, templates: Sequence[tuple[Revision, Revision]]) ->
     """Takes each template with its source. A source that is down is tried once, and holds up no other."""
     down: set[str] = set()
     columns: dict[tuple[str, str], Names] = {}
+    settings = scope.agent.settings
     readers = []
     for revision, source in templates:
         key = revision.content["source"]
@@ -77,23 +90,50 @@ def readers_for(scope: Scope, templates: Sequence[tuple[Revision, Revision]]) ->
         for path in paths.values():
             if (key, path) not in columns and key not in down:
                 try:
-                    columns[key, path] = _names(source, path, known_values(source, path))
+                    columns[key, path] = _names(source, path, _scanned(known_values(source, path)))
                 except (SourceDown, TimedOut):
                     down.add(key)
                 except Failure as failure:
                     log.warning("The values of %s could not be read. %s", path, failure.detail)
         names = {name: columns.get((key, path), _NO_NAMES) for name, path in paths.items()}
         lessons = _lessons(vocabulary, tuple(names.items()))
-        readers.append(Reader(revision, vocabulary, _setting(scope, source, paths, names), lessons))
+        unread = {name for name in names if names[name] is _NO_NAMES}
+        visible = partial(_visible, scope, source, paths, down=down, unread=unread)
+        setting = Setting(scope.today, settings.fiscal_year_starts, names, visible, settings.day_first)
+        readers.append(Reader(revision, vocabulary, setting, lessons, unread))
     return readers
 
 
-def _setting(scope: Scope, source: Revision, paths: Mapping[str, str], names: Mapping[str, Names]) -> Setting:
-    def visible(name: str, values: Sequence[str]) -> list[str]:
-        allowed = set(visible_values(scope, source, paths[name]))
-        return [value for value in values if value in allowed]
+def _visible(
+    scope: Scope,
+    source: Revision,
+    paths: Mapping[str, str],
+    name: str,
+    values: Sequence[str],
+    *,
+    down: set[str],
+    unread: set[str],
+) -> list[str]:
+    if source.item.key not in down:
+        try:
+            allowed = _as_set(_scanned(visible_values(scope, source, paths[name])))
+        except Failure as failure:
+            log.warning("The values of %s could not be read. %s", paths[name], failure.detail)
+            if isinstance(failure, SourceDown | TimedOut):
+                down.add(source.item.key)
+        else:
+            return [value for value in values if value in allowed]
+    unread.add(name)
+    return []
 
-    return Setting(scope.today, scope.agent.settings.fiscal_year_starts, names, visible)
+
+def _scanned(values: tuple[str, ...]) -> _Scanned:
+    return _Scanned(values, id(values))
+
+
+@lru_cache(maxsize=256)
+def _as_set(scanned: _Scanned) -> frozenset[str]:
+    return frozenset(scanned.values)
 
 
 def _vocabulary(revision: Revision, source: Revision) -> Vocabulary:
@@ -108,9 +148,9 @@ def _vocabulary_at(revision: Revision, source: Revision, *hashes: str) -> Vocabu
 
 
 @lru_cache(maxsize=256)
-def _names(source: Revision, path: str, values: tuple[str, ...]) -> Names:
+def _names(source: Revision, path: str, scanned: _Scanned) -> Names:
     column = source.read(SourceContent).column(path)
-    return index_names(values, column.values if column else {})
+    return index_names(scanned.values, column.values if column else {})
 
 
 @lru_cache(maxsize=2048)

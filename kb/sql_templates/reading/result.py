@@ -25,3 +25,4 @@ class Reading:
     missing: tuple[str, ...] = ()  # parameter names
     message: str = ""  # for the asker
     why: str = ""  # for the trace
+    down: bool = False  # its source could not be read

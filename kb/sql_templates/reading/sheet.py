@@ -57,6 +57,7 @@ class Sheet:
     combined: bool = False
     bare: bool = False  # "names only": the rows without their figures
     yearless: bool = False
+    notes: list[str] = field(default_factory=list)  # for the trace
     cost: float = 0  # how loosely the words fit
 
     def at(self, place: int) -> str:

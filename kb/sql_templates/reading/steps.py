@@ -6,6 +6,7 @@ from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates.execution import runnable
 from kb.sql_templates.filling import Origin
+from kb.sql_templates.reading import lexicon
 from kb.sql_templates.reading.completing import Preset, complete, value_from
 from kb.sql_templates.reading.reader import reader_for, readers_for
 from kb.sql_templates.reading.result import Reading
@@ -14,7 +15,7 @@ from kb.sql_templates.reading.wording import label
 
 
 def read_step(scope: Scope, revision: Revision, preset: Mapping[str, Preset], question: str) -> Reading:
-    """A step shows all its columns. Words that are not its values belong to the workflow, and are only reported."""
+    """A step is broken down only on request. Words that are not its values belong to the workflow."""
     reader = reader_for(scope, revision)
     sheet = reader.read(question)
     for name in sheet.pointed:
@@ -31,7 +32,10 @@ def read_step(scope: Scope, revision: Revision, preset: Mapping[str, Preset], qu
             sheet.values[name] = value
         else:
             sheet.doubts[name] = f"The workflow sets a {label(name)} that its query cannot take. Tell its owner."
-    return complete(reader, sheet, (), strict=False)
+    asked = sheet.asked if sheet.says(lexicon.EACH) else set()
+    unasked = {output.name for output in reader.vocabulary.groupings} - asked
+    dropped = [name for name in reader.template.droppable if name in unasked] if reader.vocabulary.measures else []
+    return complete(reader, sheet, dropped, strict=False)
 
 
 def without_values(scope: Scope, revisions: Sequence[Revision], text: str) -> str:

@@ -1,3 +1,4 @@
+from kb.planner.answering import rehearse
 from kb.sql_templates.filling import Origin
 from kb.sql_templates.reading import Fit, check_filling, describe, read_follow_up, read_question
 
@@ -16,9 +17,13 @@ FOLLOW_UPS = {
     (FIRST, "and all clinics?"): f"Revenue · {MARCH}",
     (FIRST, "How many visits was that?"): f"Visits · Harbour · {MARCH}",
     ("What was revenue at Harbour?", "March 2025"): f"Revenue · Harbour · {MARCH}",
-    ("What is the average visit length?", "Tom Lindqvist"): "Average minutes · Tom Lindqvist",
-    ("Top 50 vets at Harbour", "ten"): "Revenue by vet · Harbour · top 10",
-    ("List the visits over $100", "make it 50"): "Id, visited on, species and fee · fee over 50",
+    ("What is the average visit length?", "Tom Lindqvist"): "Average minutes · Tom Lindqvist · all time",
+    ("Top 50 vets at Harbour", "ten"): "Revenue by vet · Harbour · top 10 · all time",
+    ("List the visits over $100", "make it 50"): "Id, visited on, species and fee · fee over 50 · all time",
+    (FIRST, "and the month before that?"): "Revenue · Harbour · 1 to 28 February 2025",
+    (FIRST, "same month the year before"): "Revenue · Harbour · 1 to 31 March 2024",
+    (FIRST, "and the year before that?"): Fit.NEEDS_VALUE,
+    ("Revenue at Harbour on 03/04/2025", "3 April 2025"): "Revenue · Harbour · 3 April 2025",
     (FIRST, "just the insured ones"): Fit.CANNOT_HONOUR,
     (FIRST, "without dogs"): Fit.CANNOT_HONOUR,
     (FIRST, "And Eastwood?"): Fit.CANNOT_HONOUR,
@@ -56,3 +61,13 @@ def test_a_follow_up_changes_only_what_it_mentions(manager):
 def test_kept_values_are_marked_as_from_the_conversation(manager):
     origins = {value.name: value.origin for value in after(manager, FIRST, "And Northgate?").filling.values}
     assert origins == {"clinic": Origin.QUESTION, "period": Origin.CONVERSATION}
+
+
+def test_values_carry_over_to_another_template_or_the_follow_up_is_refused(manager):
+    def after_first(message):
+        reply = rehearse(manager, message, [FIRST])
+        return reply.parts[0].text if reply.parts else reply.message
+
+    assert after_first("And who were the top vets?") == f"Revenue by vet · Harbour · top 3 · {MARCH}"
+    assert after_first("Who were the top vets?") == "Revenue by vet · top 3 · all time"
+    assert "cannot be limited to Harbour" in after_first("And how many visits were cancelled?")

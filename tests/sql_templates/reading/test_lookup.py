@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from kb.sql_templates.reading.lookup import find_typos, find_values, index_names
@@ -49,3 +51,16 @@ def test_a_slip_is_put_right_but_another_word_or_code_is_not(text, values):
     words = words_of(text)
     hits = find_typos(NAMES, words, set(range(len(words))), set())
     assert [value for hit in hits for value in hit.values] == values
+
+
+def test_narrowing_a_long_list_loses_no_slip():
+    chance = random.Random(0)
+    values = ["q" + "".join(chance.choices("bcdfg", k=13)) for _ in range(1000)]
+    names = index_names(values, {})
+    for value in values[:100]:
+        swapped, dropped = chance.randrange(1, 6), chance.randrange(8, 14)
+        letters = list(value)
+        letters[swapped], letters[swapped + 1] = letters[swapped + 1], letters[swapped]
+        del letters[dropped]
+        hits = find_typos(names, words_of("".join(letters)), {0}, set())
+        assert value in [each for hit in hits for each in hit.values]

@@ -1,6 +1,14 @@
 """Each table runs in one test, since publishing the templates costs more than reading a question."""
 
+from dataclasses import replace
+
+import pytest
+
+from kb.errors import Invalid
+from kb.planner.answering import rehearse
+from kb.planner.reply import Reason
 from kb.review import kinds
+from kb.review.agents import AgentSettings
 from kb.sql_templates.execution import run
 from kb.sql_templates.models import ValueScan
 from kb.sql_templates.reading import Fit, check_filling, describe, read_question
@@ -25,18 +33,26 @@ UNDERSTOOD = {
     "Revenue in October vs November": "Revenue by month · 1 October to 30 November 2026",
     "Revenue across all clinics in 2025, no need to split it by clinic": f"Revenue · {YEAR}",
     "Total revenue, all time": "Revenue · all time",
-    "How many appointments got cancelled in 2025?": f"Visits · {YEAR}",
-    "top five doctors at Harbour": "Revenue by vet · Harbour · top 5",
-    "Which vets brought in the most money?": "Revenue by vet · top 3",
+    "How many appointments got cancelled in 2025?": f"Visits · status cancelled · {YEAR}",
+    "top five doctors at Harbour": "Revenue by vet · Harbour · top 5 · all time",
+    "Which vets brought in the most money?": "Revenue by vet · top 3 · all time",
     "Which vet earned the most in 2025?": f"Revenue by vet · top 1 · {YEAR}",
-    "average visit duration for zoe marchetti": "Average minutes · Zoë Marchetti",
+    "average visit duration for zoe marchetti": "Average minutes · Zoë Marchetti · all time",
     "What was May Okafor's average visit length in May?": "Average minutes · May Okafor · 1 to 31 May 2026",
     "Show visits above 2000 in 2025": f"Id, visited on, species and fee · fee over 2,000 · {YEAR}",
-    "Which appointments had a fee of more than ninety dollars?": "Id, visited on, species and fee · fee over 90",
+    "Which visits had a fee above ninety dollars?": "Id, visited on, species and fee · fee over 90 · all time",
     "How many vx200 do we have in stock at each branch?": "Packs by clinic · VX-200",
     "How many boxes were moved to Northgate from Harbour?": "Boxes · origin Harbour · destination Northgate",
+    "How much revenue did we rake in during 2025?": f"Revenue · {YEAR}",
+    "Board call in ten minutes, I need turnover for 2025": f"Revenue · {YEAR}",
+    "Revenue in 2025, one month at a time": f"Revenue by month · {YEAR}",
 }
 NOT_HONOURED = {
+    "How much revenue did we lose in 2025?": "lose",
+    "How much revenue did we refund in 2025?": "refund",
+    "How many visits did we need in 2025?": "need",
+    "The meeting is on emergencies. What was revenue in 2025?": "emergencies",
+    "How many visits over 2000 were cancelled?": "over 2000",
     "What was revenue from insured visits last month?": "insured",
     "What was revenue at Harbour from Petsure last month?": "Petsure",
     "What was revenue last month except Harbour?": "except",
@@ -79,6 +95,7 @@ NEEDS = {
     "How many boxes were moved at Harbour?": ("origin", "origin or the destination"),
 }
 UNRELATED = [
+    "How much did we pledge?",
     "How do I cancel a visit?",
     "What is the policy on cancelled visits?",
     "Can I bring two dogs to one appointment?",
@@ -171,6 +188,30 @@ def test_a_source_that_was_never_reached_is_said_to_be_down(manager, tmp_path):
     (tmp_path / "clinic.sqlite").unlink()
     assert "cannot be read" in best(manager, "What was revenue at Harbour last month?").message
     assert best(manager, "How do I cancel a visit?") is None
+
+
+def test_a_source_that_fails_while_a_slip_is_looked_up_is_said_to_be_down(local, tmp_path):
+    assert best(local, "What was revenue at Harbour last month?").fit == Fit.FITS
+    (tmp_path / "clinic.sqlite").unlink()
+    reply = rehearse(local, "What was revenue at Harbuor last month?")
+    assert reply.reason == Reason.SOURCE_FAILED
+    assert "cannot be read" in reply.message
+    assert best(local, "How do I get to Wolongong?") is None
+
+
+def test_a_date_in_digits_follows_the_locale(manager):
+    def asked(locale, question):
+        settings = AgentSettings.parse(manager.agent.settings.model_dump() | {"locale": locale})
+        there = replace(manager, agent=replace(manager.agent, settings=settings))
+        reading = best(there, question)
+        return understood(there, question) if reading.fit == Fit.FITS else reading.fit
+
+    assert asked("en-AU", "Revenue on 03/04/2025") == "Revenue · 3 April 2025"
+    assert asked("en-US", "Revenue on 03/04/2025") == "Revenue · 4 March 2025"
+    assert asked("en-CA", "Revenue on 03/04/2025") == Fit.NEEDS_VALUE
+    assert asked("en-US", "Revenue from 03/04/2025 to 15/04/2025") == Fit.NEEDS_VALUE
+    with pytest.raises(Invalid, match="not a supported locale"):
+        asked("Australia", "Revenue on 03/04/2025")
 
 
 def test_an_agent_without_templates_reads_nothing(scope):
