@@ -48,6 +48,7 @@ class DocumentContent(Content):
     groups: Groups = []
     authority: Authority = Authority.OFFICIAL
     effective: date | None = None
+    review_by: date | None = None
     supersedes: Key | None = None
     metadata: Annotated[dict[Line, Detail], BeforeValidator(lambda given: {} if given is None else given)] = {}
     sensitivity: Literal["public", "internal", "confidential", "restricted"] = "internal"

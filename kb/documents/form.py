@@ -31,6 +31,7 @@ class DocumentForm(ItemForm):
         help_text="When documents disagree, official beats reference, and reference beats informal.",
     )
     effective = DayField(label="Effective from", help_text="It is not served before this day.")
+    review_by = DayField(help_text="After this day it is still served, with a warning that its review is overdue.")
     supersedes = forms.ChoiceField()
     sensitivity = forms.ChoiceField(
         choices=[(level, level.capitalize()) for level in SENSITIVITIES],

@@ -34,6 +34,7 @@ def render(content: DocumentContent) -> list[Fact]:
         Fact("File’s fingerprint", content.file[:16]),
         Fact("Authority", content.authority.capitalize()),
         Fact("Effective from", content.effective.isoformat() if content.effective else ""),
+        Fact("Review by", content.review_by.isoformat() if content.review_by else ""),
         Fact("Supersedes", content.supersedes or ""),
         Fact("Sensitivity", content.sensitivity.capitalize()),
         Fact("Only for these groups", ", ".join(content.groups)),

@@ -10,9 +10,12 @@ from datetime import date, time
 from decimal import Decimal, InvalidOperation
 from itertools import zip_longest
 
+from django.db import transaction
 from django.utils import timezone
 
 from kb.accounts.models import Role, User
+from kb.audit.chain import record
+from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
 from kb.review import kinds
 from kb.review.agents import Agent, AgentSettings, agents_for
@@ -144,6 +147,8 @@ def preview(trial: Trial, filling: Filling) -> Preview:
         outcome = gate.execute(
             database_of(trial.source), tree, bindings, attributes=scope.asker.attributes, most_rows=MOST_ROWS, zone=zone
         )
+    with transaction.atomic():
+        record(Happening.PREVIEWED, actor=scope.asker, subject=trial.source)
     named = zip_longest(outcome.rows.columns, outcome.units[: len(outcome.rows.columns)], fillvalue="")
     return Preview(
         said(filling),
