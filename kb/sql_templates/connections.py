@@ -25,12 +25,14 @@ VOLATILE = (slice(24, 28), slice(40, 44), slice(92, 100))
 
 
 def adopt(url: str, folder: Path, *, key: str, actor: User) -> tuple[Engine, str]:
-    """Copies a SQLite file from the pack's folder, or stores a PostgreSQL account. Raises Invalid for `url`."""
+    """Copies a SQLite file from the pack's folder, or stores a server's account. Raises Invalid for `url`."""
     url = re.sub(r"\$\{(\w+)\}", _variable, url).strip()
     if url.startswith(SQLITE):
         return Engine.SQLITE, _adopt_file(url.removeprefix(SQLITE), folder, key)
-    if not url.startswith(("postgresql://", "postgres://")):
-        raise Invalid("url", "Write sqlite:///file, postgresql://user:password@host/database, or ${VARIABLE}.")
+    if not url.startswith(("postgresql://", "postgres://", "mysql://")):
+        raise Invalid(
+            "url", "Write sqlite:///file, ${VARIABLE}, or postgresql:// or mysql:// and user:password@host/database."
+        )
     try:
         server, account = split_url(url)
     except ValueError as error:
@@ -38,13 +40,13 @@ def adopt(url: str, folder: Path, *, key: str, actor: User) -> tuple[Engine, str
     if account.user:
         credentials.set_account(key, server.location, account, actor=actor)
     elif account.password or credentials.account_for(key, server.location) is None:
-        raise Invalid("url", "Name the user to connect as: postgresql://user:password@host/database.")
-    return Engine.POSTGRESQL, server.location
+        raise Invalid("url", f"Name the user to connect as: {server.scheme}://user:password@host/database.")
+    return Engine(server.scheme), server.location
 
 
 def export(source: SourceContent, folder: Path, *, key: str) -> str:
     """The `url` for a pack in `folder`. A SQLite file is copied there; no secret is ever written."""
-    if source.engine == Engine.POSTGRESQL:
+    if source.engine != Engine.SQLITE:
         return "${" + re.sub(r"^(?=\d)|\W", "_", key).upper() + "_URL}"
     if (path := sqlite_file(source.location)) is None:
         raise Problem(f"The SQLite file of the source {key} is missing.")

@@ -1,11 +1,13 @@
 """A source's database, ready to be connected to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kb.review.models import Revision
 from kb.sql_templates import credentials
-from kb.sql_templates.engines import postgresql, sqlite
-from kb.sql_templates.engines.exchange import Catalog, Request, Rows
+from kb.sql_templates.engines import mysql, postgresql, sqlite
+from kb.sql_templates.engines.admission import admitted
+from kb.sql_templates.engines.exchange import Catalog, Request, Rows, Zoned
 from kb.sql_templates.failures import SourceDown
 from kb.sql_templates.layer import Engine, SourceContent
 from kb.sql_templates.locations import Account
@@ -18,15 +20,28 @@ class Database:
 
     def inspect(self) -> Catalog:
         """Every table and column that the account can read, listed in the layer or not. It is for analysts alone."""
-        if self.layer.engine == Engine.SQLITE:
-            return sqlite.inspect(self.layer.location)
-        return postgresql.inspect(self.layer.location, self._account())
+        with admitted(location := self.layer.location):
+            if self.layer.engine == Engine.SQLITE:
+                return sqlite.inspect(location)
+            inspect = mysql.inspect if self.layer.engine == Engine.MYSQL else postgresql.inspect
+            return inspect(location, self._account())
 
     def fetch(self, request: Request) -> Rows:
         """For the gate alone."""
-        if self.layer.engine == Engine.SQLITE:
-            return sqlite.fetch(self.layer.location, request)
-        return postgresql.fetch(self.layer.location, self._account(), request)
+        with admitted(location := self.layer.location):
+            if self.layer.engine == Engine.SQLITE:
+                return sqlite.fetch(location, request)
+            fetch = mysql.fetch if self.layer.engine == Engine.MYSQL else postgresql.fetch
+            return fetch(location, self._account(), request)
+
+    def zoned(self, readable: Mapping[str, frozenset[str]], zone: str) -> Zoned:
+        """For the gate alone."""
+        if self.layer.engine == Engine.POSTGRESQL:
+            return Zoned()
+        with admitted(location := self.layer.location):
+            if self.layer.engine == Engine.SQLITE:
+                return sqlite.zoned(location, readable)
+            return mysql.zoned(location, self._account(), readable, zone)
 
     def _account(self) -> Account:
         if self.account is None:

@@ -26,7 +26,7 @@ __all__ = ["Cell", "Failure", "Refused", "Result", "SourceDown", "TimedOut", "ru
 
 MOST_VALUES = 500
 
-Cell = str | int | float | bool | None
+Cell = str | int | float | Decimal | bool | None
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ class Result:
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     truncated: bool
+    units: tuple[str, ...] = ()  # one for each column, "" where it has none
 
 
 def source_for(scope: Scope, template_revision: Revision) -> Revision | None:
@@ -94,7 +95,7 @@ def _run(scope: Scope, revision: Revision, filling: Filling) -> Result:
         zone=scope.agent.settings.timezone,
     )
     rows = tuple(tuple(map(_cell, row)) for row in outcome.rows.rows)
-    return Result(outcome.sql, outcome.rows.columns, rows, outcome.truncated)
+    return Result(outcome.sql, outcome.rows.columns, rows, outcome.truncated, outcome.units)
 
 
 def _bindings(
@@ -121,7 +122,7 @@ def _bindings(
 
 def _cell(value: object) -> Cell:
     if isinstance(value, Decimal):
-        value = int(value) if value.is_finite() and value == value.to_integral_value() else float(value)
+        return value if value.is_finite() else None
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, int):
@@ -131,6 +132,6 @@ def _cell(value: object) -> Cell:
     if isinstance(value, bytes):
         return value.hex()
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=_cell)
+        return json.dumps(value, ensure_ascii=False, default=lambda each: str(_cell(each)))
     # PostgreSQL, which keeps the answer, cannot store this character.
     return str(value).replace("\0", "\ufffd")

@@ -19,6 +19,10 @@ class SourceDown(Failure):
     message = "The database that holds these numbers cannot be reached at the moment."
 
 
+class SourceBusy(SourceDown):
+    message = "The database that holds these numbers is busy or not answering. Try again in a moment."
+
+
 class TimedOut(Failure):
     code = "timed_out"
     message = "The query took too long, and was stopped."

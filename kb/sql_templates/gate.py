@@ -6,14 +6,14 @@ from enum import Enum
 
 from sqlglot import exp
 
-from kb.sql_templates import conditions, dialects, grammar
+from kb.sql_templates import conditions, dialects, grammar, totals, zones
 from kb.sql_templates.database import Database
 from kb.sql_templates.dialects import quoted
-from kb.sql_templates.engines.exchange import Bound, Request, Rows
+from kb.sql_templates.engines.exchange import Bound, Request, Rows, Zoned
 from kb.sql_templates.failures import Refused
 from kb.sql_templates.fields import Resolution
 from kb.sql_templates.layer import Engine, SourceContent
-from kb.sql_templates.resolution import resolve
+from kb.sql_templates.resolution import output_units, resolve
 
 
 class Unfiltered(Enum):
@@ -31,6 +31,7 @@ class Outcome:
     sql: str
     rows: Rows
     truncated: bool
+    units: tuple[str, ...] = ()
 
 
 def execute(
@@ -47,14 +48,18 @@ def execute(
     layer, engine = database.layer, database.layer.engine
     query = grammar.check(tree.copy(), engine)
     found = resolve(query, layer)
+    units, readable = output_units(query, layer), _readable(found, layer)
+    zoned = Zoned() if plan_only and engine == Engine.SQLITE else database.zoned(_used(query, found, readable), zone)
+    if zoned.lacks_zone_tables:
+        zones.refuse_conversions(query)
     _rename_ctes(found)
-    bindings = {**bindings, **_confine(found, layer, attributes)}
+    bindings = {**bindings, **_confine(found, layer, attributes, zoned, zone)}
+    totals.require_rows(query)
     _force_limit(query, bindings, most_rows + 1)
     values = _bind(query, bindings, engine)
     sql = dialects.write(query, engine, pretty=True)
-    request = Request(f"EXPLAIN {sql}" if plan_only else sql, values, _readable(found, layer), most_rows + 1, zone)
-    fetched = database.fetch(request)
-    return Outcome(sql, Rows(fetched.columns, fetched.rows[:most_rows]), len(fetched.rows) > most_rows)
+    fetched = database.fetch(Request(sql, values, readable, most_rows + 1, zone, plan_only))
+    return Outcome(sql, Rows(fetched.columns, fetched.rows[:most_rows]), len(fetched.rows) > most_rows, units)
 
 
 def _rename_ctes(found: Resolution) -> None:
@@ -67,7 +72,7 @@ def _rename_ctes(found: Resolution) -> None:
             reference.set("this", quoted(name))
 
 
-def _confine(found: Resolution, layer: SourceContent, attributes: Attributes) -> Bindings:
+def _confine(found: Resolution, layer: SourceContent, attributes: Attributes, zoned: Zoned, zone: str) -> Bindings:
     """Replaces each table with a subquery of its listed columns and permitted rows, so nothing else is in sight."""
     bindings = {}
     for node, name in found.tables:
@@ -75,18 +80,27 @@ def _confine(found: Resolution, layer: SourceContent, attributes: Attributes) ->
         # Qualified, since SQLite takes an unknown "name" on its own for text.
         real.set("alias", exp.TableAlias(this=exp.to_identifier("t")))
         columns = [exp.column(quoted(column), "t") for column in sorted(table.columns)]
-        select = exp.Select(expressions=columns, from_=exp.From(this=real))
+        shown = [zones.local(c, zone, layer.engine) if (name, c.name) in zoned.columns else c for c in columns]
+        select = exp.Select(expressions=shown, from_=exp.From(this=real))
         if table.row_filter and not isinstance(attributes, Unfiltered):
             permitted: exp.Expr = exp.EQ(this=exp.Literal.number(1), expression=exp.Literal.number(0))
             if held := attributes.get(table.row_filter.attribute):
                 # A template's own placeholders start with a letter.
                 placeholder = f"_rows{list(layer.tables).index(name) + 1}"
                 bindings[placeholder] = [held] if isinstance(held, str) else held
-                text = exp.cast(exp.column(quoted(table.row_filter.column), "t"), exp.DType.TEXT)
+                text = _exact_text(exp.column(quoted(table.row_filter.column), "t"), layer.engine)
                 permitted = exp.In(this=text, expressions=[exp.Placeholder(this=placeholder)])
             select.set("where", exp.Where(this=permitted))
         node.replace(exp.Subquery(this=select, alias=_alias_of(node)))
     return bindings
+
+
+def _exact_text(column: exp.Column, engine: Engine) -> exp.Expr:
+    """A column's own collation may ignore case, accents or padding, and would then admit another's rows."""
+    text = exp.cast(column, exp.DType.TEXT)
+    if engine == Engine.MYSQL:
+        return exp.Cast(this=text, to=exp.DataType(this=exp.DType.BINARY))
+    return exp.Collate(this=text, expression=quoted("BINARY" if engine == Engine.SQLITE else "default"))
 
 
 def _alias_of(table: exp.Table) -> exp.Expr:
@@ -122,6 +136,12 @@ def _bind(query: exp.Query, bindings: Bindings, engine: Engine) -> dict[str, Bou
         placeholders = [exp.Placeholder(this=name) for name in names]
         place.replace(placeholders if len(placeholders) > 1 else placeholders[0])
     return values
+
+
+def _used(query: exp.Query, found: Resolution, readable: Mapping[str, frozenset[str]]) -> dict[str, frozenset[str]]:
+    """The columns that the query may name or show. It is enough that none is missed."""
+    named = {node.name.lower() for node in query.find_all(exp.Identifier)} | {f.name.lower() for f in found.outputs}
+    return {table: frozenset(c for c in columns if c.lower() in named) for table, columns in readable.items()}
 
 
 def _readable(found: Resolution, layer: SourceContent) -> dict[str, frozenset[str]]:

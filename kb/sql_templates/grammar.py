@@ -12,12 +12,18 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+class Separated(exp.Expression):
+    """The last argument of MySQL's GROUP_CONCAT, with its SEPARATOR."""
+
+    arg_types = {"this": True, "expression": True}
+
+
 AGGREGATES = _words("""
     array_agg avg bool_and bool_or corr count covar_pop covar_samp every group_concat max min mode percentile_cont
-    percentile_disc regr_count regr_intercept regr_r2 regr_slope stddev stddev_pop stddev_samp string_agg sum total
+    percentile_disc regr_count regr_intercept regr_r2 regr_slope std stddev stddev_pop stddev_samp string_agg sum total
     var_pop var_samp variance
 """)
-_EVERYWHERE = AGGREGATES | _words("""
+_EVERYWHERE = (AGGREGATES - {"std"}) | _words("""
     cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number
     abs acos asin atan atan2 ceil ceiling cos degrees exp floor ln log log10 mod pi pow power radians round sign sin
     sqrt tan trunc
@@ -39,6 +45,22 @@ FUNCTIONS = {
         regexp_substr reverse right rpad split_part starts_with string_to_array strpos timezone to_char to_date
         to_number to_timestamp translate width_bucket
     """),
+    # MySQL takes a name that is not built in for a stored function, so the list has no other engine's names.
+    Engine.MYSQL: _words("""
+        avg count group_concat max min std stddev stddev_pop stddev_samp sum var_pop var_samp variance
+        cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number
+        abs acos asin atan atan2 ceil ceiling cos degrees exp floor ln log log10 log2 mod pi pow power radians round
+        sign sin sqrt tan truncate
+        coalesce greatest grouping if ifnull isnull least nullif
+        ascii char_length character_length concat concat_ws elt field find_in_set format hex instr lcase left length
+        locate lower lpad ltrim md5 mid octet_length regexp_instr regexp_like regexp_replace regexp_substr replace
+        reverse right rpad rtrim strcmp substr substring substring_index trim ucase upper
+        json_contains json_extract json_length json_unquote
+        adddate addtime convert_tz curdate curtime date date_add date_format date_sub datediff day dayname dayofmonth
+        dayofweek dayofyear from_days from_unixtime hour last_day makedate maketime minute month monthname now
+        period_add period_diff quarter sec_to_time second str_to_date subdate subtime time time_format time_to_sec
+        timediff timestamp timestampadd timestampdiff to_days unix_timestamp week weekday weekofyear year yearweek
+    """),
 }
 
 _NUMBERS_AND_TEXT = _words("BIGINT CHAR DECIMAL DOUBLE FLOAT INT SMALLINT TEXT VARCHAR")
@@ -46,10 +68,11 @@ TYPES = {
     # SQLite has no DATE to cast to: CAST('2026-03-01' AS DATE) is the number 2026.
     Engine.SQLITE: _NUMBERS_AND_TEXT,
     Engine.POSTGRESQL: _NUMBERS_AND_TEXT | _words("ARRAY BOOLEAN DATE INTERVAL TIME TIMESTAMP TIMESTAMPTZ UUID"),
+    Engine.MYSQL: _words("BIGINT CHAR DATE DATETIME DECIMAL DOUBLE FLOAT TEXT TIME UBIGINT"),
 }
 
 _OPERATORS = (
-    *(exp.Add, exp.Sub, exp.Mul, exp.Pow, exp.BitwiseAnd, exp.BitwiseOr, exp.And, exp.Or),
+    *(exp.Add, exp.Sub, exp.Mul, exp.IntDiv, exp.Pow, exp.BitwiseAnd, exp.BitwiseOr, exp.And, exp.Or),
     *(exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ),
     *(exp.Glob, exp.RegexpLike, exp.RegexpILike, exp.Escape, exp.Collate, exp.Filter, exp.WithinGroup),
 )
@@ -67,6 +90,7 @@ _PARTS: dict[type[exp.Expr], str] = {
     **dict.fromkeys((exp.Tuple, exp.Array, exp.Rollup, exp.Cube, exp.GroupingSets, exp.JSONPath), "expressions"),
     **dict.fromkeys((exp.Boolean, exp.Var, exp.Placeholder, exp.DataTypeParam, exp.JSONPathKey), "this"),
     **dict.fromkeys((exp.JSONExtract, exp.JSONExtractScalar), "this expression only_json_types scalar_only"),
+    Separated: "this expression",
     exp.JSONPathRoot: "",
     exp.Select: "with_ expressions distinct from_ joins where group having windows order limit offset",
     exp.With: "expressions recursive",
@@ -161,8 +185,12 @@ def _check_node(node: exp.Expr, engine: Engine) -> None:
     elif isinstance(node, exp.Placeholder):
         if not isinstance(node.this, str) or not re.fullmatch(r"[A-Za-z]\w*", node.this, re.ASCII):
             raise Refused("Write each parameter as :name.")
-        if node.arg_key == "alias" or isinstance(node.parent, exp.Ordered | exp.Group | exp.Interval):
+        is_unit = isinstance(node.parent, exp.Interval) and (engine != Engine.MYSQL or node.arg_key != "this")
+        if node.arg_key == "alias" or is_unit or isinstance(node.parent, exp.Ordered | exp.Group):
             raise Refused(f":{node.name} stands where a value cannot. A parameter never chooses a column or a unit.")
+    elif isinstance(node, exp.Interval) and engine == Engine.MYSQL:
+        if not isinstance(node.args.get("unit"), exp.Var):
+            raise Refused("Write an interval with its unit: INTERVAL 1 DAY.")
     elif not _is_plain(node):
         raise Refused(f"This is not allowed in a template: {node.name[:80]}")
 

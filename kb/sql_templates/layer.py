@@ -92,9 +92,18 @@ class SourceContent(Content):
     @field_validator("location")
     @classmethod
     def _suits_the_engine(cls, location: str, info: ValidationInfo) -> str:
-        if info.data.get("engine") == Engine.POSTGRESQL:
-            return server_at(location).location
-        return check_sqlite_location(location) if "engine" in info.data else location
+        if (engine := info.data.get("engine")) in (None, Engine.SQLITE):
+            return check_sqlite_location(location) if engine else location
+        if (server := server_at(location)).scheme != engine:
+            raise ValueError(f"The location of a {engine.label} database starts with {engine}://.")
+        return server.location
+
+    @field_validator("tables")
+    @classmethod
+    def _can_be_told_apart(cls, tables: dict[str, Table], info: ValidationInfo) -> dict[str, Table]:
+        if info.data.get("engine") == Engine.MYSQL and len({name.lower() for name in tables}) < len(tables):
+            raise ValueError("Two tables have names that differ only in capitals. List one of them.")
+        return tables
 
     def listing(self) -> Listing:
         title = self.description.partition("\n")[0] or f"{self.engine.label} database {self.location}"

@@ -8,22 +8,24 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from django.conf import settings
 
 SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-EXAMPLE = "postgresql://host:5432/database"
+PORTS = {"postgresql": 5432, "mysql": 3306}
+SCHEMES = {"postgresql": "postgresql", "postgres": "postgresql", "mysql": "mysql"}
 
 
 @dataclass(frozen=True)
 class Server:
-    host: str  # a name, an address, or the folder of a socket
+    host: str  # a name, an address, or a socket: its folder for PostgreSQL, its file for MySQL
     port: int
     database: str
     sslmode: str = ""
+    scheme: str = "postgresql"  # the engine's name
 
     @property
     def location(self) -> str:
         """One spelling for each place, since credentials are kept by it."""
         host = f"[{self.host}]" if ":" in self.host and self.host[0] != "/" else quote(self.host, safe="")
         options = f"?{urlencode({'sslmode': self.sslmode})}" if self.sslmode else ""
-        return f"postgresql://{host}:{self.port}/{quote(self.database, safe='')}{options}"
+        return f"{self.scheme}://{host}:{self.port}/{quote(self.database, safe='')}{options}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,18 +36,20 @@ class Account:
 
 def split_url(url: str) -> tuple[Server, Account]:
     """Raises ValueError. No message repeats any of the URL, which may hold a password."""
-    unclear = ValueError(f"Write one host and a database, like {EXAMPLE}. Percent-encode marks such as @, / and #.")
+    scheme = SCHEMES.get(url.partition(":")[0].lower(), "postgresql")
+    example = f"{scheme}://host:{PORTS[scheme]}/database"
+    unclear = ValueError(f"Write one host and a database, like {example}. Percent-encode marks such as @, / and #.")
     try:
         parts = urlsplit(url)
         options = dict(parse_qsl(parts.query, strict_parsing=True))
-        port = int(options.pop("port", 5432 if parts.port is None else parts.port))
+        port = int(options.pop("port", PORTS[scheme] if parts.port is None else parts.port))
     except ValueError:
         raise unclear from None
     host = options.pop("host", "") or unquote(parts.hostname or "")
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     account = Account(options.pop("user", user), options.pop("password", password))
-    server = Server(host, port, unquote(parts.path[1:]), options.pop("sslmode", ""))
-    if parts.scheme not in ("postgresql", "postgres") or parts.fragment or not 0 < port < 65536:
+    server = Server(host, port, unquote(parts.path[1:]), options.pop("sslmode", ""), scheme)
+    if parts.scheme not in SCHEMES or parts.fragment or not 0 < port < 65536:
         raise unclear
     if not re.fullmatch(r"[\w.:-]+|/[^,\0]+", host) or not re.fullmatch(r"[^@=\0]+", server.database):
         raise unclear

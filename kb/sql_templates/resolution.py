@@ -1,5 +1,6 @@
 """The gate's second layer: every table and every column that a query names is in the semantic layer."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -8,7 +9,10 @@ from sqlglot import exp
 from kb.sql_templates import dialects
 from kb.sql_templates.failures import Refused
 from kb.sql_templates.fields import Field, Resolution, gathers, merged, within
+from kb.sql_templates.grammar import is_aggregate
 from kb.sql_templates.layer import Engine, SourceContent
+from kb.sql_templates.locations import server_at
+from kb.sql_templates.units import Unit, agreed, unit_of
 
 
 @dataclass
@@ -39,6 +43,12 @@ def resolve(tree: exp.Query, source: SourceContent) -> Resolution:
     return found
 
 
+def output_units(tree: exp.Query, source: SourceContent) -> tuple[str, ...]:
+    """The unit of each output column, or "". Takes a tree that resolves."""
+    resolver = _Resolver(source)
+    return tuple(resolver.unit(output) or "" for output in resolver.query(tree, (), {}))
+
+
 class _Resolver:
     def __init__(self, source: SourceContent) -> None:
         self.source, self.engine = source, source.engine
@@ -48,7 +58,15 @@ class _Resolver:
         self.tables: dict[tuple[str | None, str], str] = {}
         for name in source.tables:
             schema, table = dialects.table_parts(name, self.engine)
-            self.tables[schema, dialects.layer_key(table, self.engine)] = name
+            self.tables[schema and dialects.layer_key(schema, self.engine), dialects.layer_key(table, self.engine)] = (
+                name
+            )
+        self.units: dict[Hashable, Unit] = {}  # by a field's meaning
+
+    def unit(self, of: Field) -> Unit:
+        if of.meaning is None and of.columns and (column := self.source.column(of.columns[0])):
+            return column.unit
+        return self.units.get(of.meaning)
 
     def key(self, identifier: exp.Expr) -> str:
         return dialects.key(identifier, self.engine)
@@ -99,6 +117,8 @@ class _Resolver:
         number = next(self.numbers)
         pairs = enumerate(zip(left, right, strict=True))
         outputs = [replace(merged(a, b), meaning=(number, i)) for i, (a, b) in pairs]
+        for output, *sides in zip(outputs, left, right, strict=True):
+            self.units[output.meaning] = agreed(map(self.unit, sides))
         for term in node.args["order"].expressions if node.args.get("order") else ():
             if not self.mention(term.this.this if isinstance(term.this, exp.Collate) else term.this, node, outputs):
                 raise Refused(f"After {node.key.upper()}, ORDER BY takes an output column's name or position.")
@@ -116,8 +136,10 @@ class _Resolver:
                 self.using(name, frame, relation)
             frame.append(relation)
         outputs = [output for item in node.expressions for output in self.outputs(item, node, frames, ctes)]
-        # SQLite lets every clause use an output's alias. PostgreSQL takes one only as a whole key.
-        aliases = (node, outputs) if self.engine == Engine.SQLITE else None
+        # SQLite and MySQL let a clause use an output's alias. PostgreSQL takes one only as a whole key.
+        aliases = (node, outputs) if self.engine != Engine.POSTGRESQL else None
+        if self.engine == Engine.MYSQL and node.args.get("having"):
+            self.prefer_aliases(node, outputs)
         clauses = [join.args.get("on") for join in joins] + [node.args.get("where"), node.args.get("having")]
         for clause in filter(None, [*clauses, *(node.args.get("windows") or [])]):
             self.expression(clause, frames, ctes, aliases)
@@ -133,6 +155,14 @@ class _Resolver:
             if not self.mention(term.unnest() if isinstance(term, exp.Paren) else term, node, outputs):
                 self.expression(term, frames, ctes, aliases)
         return outputs
+
+    def prefer_aliases(self, select: exp.Select, outputs: list[Field]) -> None:
+        """Outside an aggregate, a name in MySQL's HAVING is an output, unless it is a column of GROUP BY."""
+        keys = select.args["group"].expressions if select.args.get("group") else []
+        grouped = {self.key(key.this) for key in keys if isinstance(key, exp.Column)}
+        for node in select.args["having"].walk(prune=lambda each: is_aggregate(each) or isinstance(each, exp.Query)):
+            if isinstance(node, exp.Column) and self.key(node.this) not in grouped:
+                self.mention(node, select, outputs)
 
     def relation(self, node: exp.Expr, frames: _Frames, ctes: _Ctes) -> _Relation:
         name = None
@@ -153,6 +183,7 @@ class _Resolver:
         if holder.args.get("alias") and holder.args["alias"].this:
             name = self.key(holder.args["alias"].this)
         number = next(self.numbers)
+        self.units |= {(number, i): self.unit(each) for i, each in enumerate(fields)}
         fields = [
             replace(f, meaning=(number, i), relation=number, grouped_within=f.grouping or f.grouped_within)
             for i, f in enumerate(self.renamed(fields, holder))
@@ -167,8 +198,11 @@ class _Resolver:
                 raise Refused(f"{node.name} is used before it is defined.")
             cte.references.append(node)
             return cte.fields
-        usual = "main" if self.engine == Engine.SQLITE else "public"
+        usual = {Engine.SQLITE: "main", Engine.POSTGRESQL: "public"}.get(self.engine)
         name = self.tables.get((schema, key)) or (schema is None and self.tables.get((usual, key)))
+        if not name and self.engine == Engine.MYSQL:
+            home = dialects.layer_key(server_at(self.source.location).database, self.engine)
+            name = schema in (None, home) and (self.tables.get((None, key)) or self.tables.get((home, key)))
         if not name:
             written = ".".join(filter(None, (node.db, node.name)))
             raise Refused(f"The table {written} is not in the semantic layer.{_hint(written, [*self.source.tables])}")
@@ -203,6 +237,7 @@ class _Resolver:
             raise Refused(f"There is no table {item.table} in this FROM clause.")
         self.expression(item, frames, ctes)
         found = self.found.describe(item)
+        self.units[found.meaning] = unit_of(item, lambda node: self.unit(self.found.describe(node)))
         if isinstance(item, exp.Alias | exp.Column):
             identifier = item.args["alias"] if isinstance(item, exp.Alias) else item.this
             name, key = identifier.name, self.key(identifier)
@@ -240,8 +275,9 @@ class _Resolver:
         for node in within(root):
             if isinstance(node, exp.Select | exp.SetOperation):
                 first = next(iter(self.query(node, frames, ctes)), Field())
+                self.units[id(node)] = self.unit(first)
                 self.found.note(node, Field(meaning=id(node), columns=first.columns, aggregates=first.aggregates))
-            elif isinstance(node, exp.Column) and not isinstance(node.this, exp.Star):
+            elif isinstance(node, exp.Column) and not isinstance(node.this, exp.Star) and id(node) not in self.seen:
                 self.column(node, frames, aliases)
 
     def column(self, node: exp.Column, frames: _Frames, aliases: tuple[exp.Select, list[Field]] | None) -> None:

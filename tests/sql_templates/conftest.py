@@ -1,1 +1,1 @@
-from tests.sql_templates.databases import database, engine, layer, pack, shop, shop_server  # noqa: F401
+from tests.sql_templates.databases import database, engine, layer, mysql_shop, pack, shop, shop_server  # noqa: F401

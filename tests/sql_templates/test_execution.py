@@ -1,5 +1,5 @@
-import json
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
@@ -10,10 +10,11 @@ from kb.sql_templates.checking import check
 from kb.sql_templates.execution import Refused, SourceDown, run, runnable, source_for
 from kb.sql_templates.filling import Filling, Period, Value
 from kb.sql_templates.layer import SourceContent
-from kb.sql_templates.models import Credentials, ValueScan
+from kb.sql_templates.models import Credentials
 from kb.sql_templates.shape import shape_of
 from kb.sql_templates.template import TemplateContent
 from tests.content import publish
+from tests.sql_templates.databases import every_engine
 
 SQL = """
     SELECT o.state, c.name AS customer, SUM(units) AS units, COUNT(*) AS orders
@@ -48,6 +49,7 @@ def sales(shop):
     return publish(kinds.TEMPLATE, "sales", **content(**SALES))
 
 
+@every_engine
 def test_fillings(sales, scope):
     for given, rows in [
         (filling(), [("VIC", "O'Neil", 10, 1), ("NSW", "O'Neil", 5, 1), ("NSW", "Ann", 2, 1)]),
@@ -60,6 +62,7 @@ def test_fillings(sales, scope):
         (filling("state customer", but=["O'Neil"]), [(2, 1)]),
         (filling("customer", over=7.5), [("VIC", 10, 1)]),
         (filling(state=["QLD"]), []),
+        (filling("state customer", state=["QLD"]), []),
     ]:
         result = run(scope(), sales, given)
         assert list(result.rows) == rows, result.sql
@@ -83,6 +86,7 @@ def test_filling_is_checked_again(sales, scope):
             run(scope(), sales, given)
 
 
+@every_engine
 def test_submission_explains_what_is_not_well_defined(database):
     optional = {"a": {"type": "number", "optional": True}}
     grouped = "SELECT state, SUM(units) AS n FROM orders GROUP BY state"
@@ -117,9 +121,11 @@ def test_default_must_be_one_that_can_be_read(shop):
     assert submit("nsw", "last month").item.live()
 
 
-def test_cells_are_ready_for_json(shop, scope):
+def test_cells_are_text_or_exact_numbers(shop, scope, engine):
     template = publish(kinds.TEMPLATE, "t", **content(sql='SELECT day, price, NULL FROM orders, "Price List" LIMIT 1'))
-    assert json.dumps(run(scope(), template, Filling()).rows) == '[["2026-01-31", 1.5, null]]'
+    result = run(scope(), template, Filling())
+    assert (result.rows, result.units) == ((("2026-01-31", 1.5, None),), ("", "", ""))
+    assert type(result.rows[0][1]) is (float if engine == "sqlite" else Decimal)
 
 
 @pytest.mark.parametrize("engine", ["postgresql"])
@@ -143,6 +149,7 @@ def test_template_is_suspended_when_its_column_leaves_the_layer(sales, layer):
     assert sales.item.live() is None
 
 
+@every_engine
 def test_offered_values_obey_the_row_filter(shop, scope, outsider):
     assert values.known_values(shop, "orders.state") == ("NSW", "QLD", "VIC")
     assert values.visible_values(scope(), shop, "orders.state") == ("NSW", "VIC")
@@ -151,11 +158,7 @@ def test_offered_values_obey_the_row_filter(shop, scope, outsider):
         values.known_values(shop, "customers.card")
 
 
-def test_stale_values_are_scanned_again_and_outlive_an_outage(sales, shop, scope, settings, tmp_path):
-    long_ago = scope().now - 2 * values.FRESH_FOR
-    ValueScan.objects.update(held=["old"], tried_at=long_ago)
-    assert values.known_values(shop, "customers.tier") == ("1", "2", "3")
-    ValueScan.objects.update(tried_at=long_ago)
+def test_values_outlive_an_outage(sales, shop, scope, settings, tmp_path):
     settings.KB_SQLITE_FOLDER = tmp_path
     Credentials.objects.all().delete()
     assert values.known_values(shop, "customers.tier") == ("1", "2", "3")

@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+LONGEST_CONNECT = 5
+
 Bound = str | int | float | Decimal | date | None
 Place = tuple[str, str]  # a table and one of its columns
 
@@ -17,6 +19,15 @@ class Request:
     readable: Mapping[str, frozenset[str]]  # table -> columns
     most_rows: int
     zone: str = "UTC"
+    plan_only: bool = False  # the database checks the query, and reads no row
+
+
+@dataclass(frozen=True)
+class Zoned:
+    """The columns of timestamps with a zone that the database's session cannot show in the agent's."""
+
+    columns: frozenset[Place] = frozenset()
+    lacks_zone_tables: bool = False
 
 
 @dataclass(frozen=True)

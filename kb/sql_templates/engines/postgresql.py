@@ -2,28 +2,33 @@
 
 import math
 import os
+import re
+import socket
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import psycopg
 from django.conf import settings
 from django.db import connection as platform
 from psycopg import errors
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg.types.numeric import Int4
 from psycopg.types.string import TextLoader
 
-from kb.sql_templates.engines.exchange import Bound, Catalog, Place, Request, Rows, keys_by_table
+from kb.sql_templates.engines.exchange import LONGEST_CONNECT, Bound, Catalog, Place, Request, Rows, keys_by_table
 from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
 from kb.sql_templates.locations import Account, server_at
 from kb.sql_templates.models import Credentials
 
-LONGEST_CONNECT = 5
-
 SESSION = """
     SELECT set_config('statement_timeout', $1, true), set_config('TimeZone', $2, true),
            set_config('standard_conforming_strings', 'on', true), set_config('DateStyle', 'ISO, YMD', true),
-           set_config('IntervalStyle', 'postgres', true)
+           set_config('IntervalStyle', 'postgres', true), scale(0::money::numeric)
 """
 # The same through a socket, another host name, a proxy or a pooler.
 IDENTITY = """
@@ -67,8 +72,9 @@ CAN_WRITE = f"""
 
 def fetch(location: str, account: Account, request: Request) -> Rows:
     with _session(location, account, request.zone) as cursor:
+        sql = f"EXPLAIN {request.sql}" if request.plan_only else request.sql
         # A prepared statement is always a single one, whatever its text.
-        cursor.execute(request.sql, [_bindable(value) for value in request.values.values()], prepare=True)
+        cursor.execute(sql, [_bindable(value) for value in request.values.values()], prepare=True)
         return Rows(tuple(column.name for column in cursor.description or ()), cursor.fetchmany(request.most_rows))
 
 
@@ -109,13 +115,15 @@ def inspect(location: str, account: Account) -> Catalog:
 
 @contextmanager
 def _session(location: str, account: Account, zone: str) -> Iterator[psycopg.Cursor[Any]]:
-    with closing(_connect(location, account)) as connection:
+    with closing(_connect(location, account)) as connection, _cut_off_if_silent(connection):
         connection.read_only = True
         # Python has no type for months, so an interval would come back as a wrong number of days.
         connection.adapters.register_loader("interval", TextLoader)
         cursor = connection.cursor()
         try:
             cursor.execute(SESSION, [str(math.ceil(settings.KB_SQL_TIMEOUT * 1000)), zone])
+            places = cursor.fetchall()[0][-1]
+            cursor.adapters.register_loader("money", _money_loader(places))
             is_platform = cursor.execute(IDENTITY).fetchone() == _own_identity()
             if is_platform or cursor.execute(HOLDS_PLATFORM, [Credentials._meta.db_table]).fetchone():
                 raise Refused("The platform's own database cannot be a source.")
@@ -127,6 +135,37 @@ def _session(location: str, account: Account, zone: str) -> Iterator[psycopg.Cur
             if isinstance(error, errors.ReadOnlySqlTransaction):
                 raise Refused(said) from error
             raise (SourceDown if connection.broken else Failure)(said) from error
+
+
+@contextmanager
+def _cut_off_if_silent(connection: psycopg.Connection[Any]) -> Iterator[None]:
+    """libpq waits for ever on a server or a proxy that keeps the connection open and says nothing."""
+
+    def cut() -> None:
+        with suppress(OSError):
+            line.shutdown(socket.SHUT_RDWR)
+
+    with socket.socket(fileno=os.dup(connection.fileno())) as line:
+        timer = threading.Timer(settings.KB_SQL_TIMEOUT + LONGEST_CONNECT, cut)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+
+
+@cache
+def _money_loader(places: int) -> type[Loader]:
+    class MoneyLoader(Loader):
+        """Money comes as text in the server's locale, such as -$1,200.50 or (1.200,50 kr)."""
+
+        def load(self, data: Buffer) -> Decimal:
+            text = bytes(data).decode()
+            sign = "-" if re.search("[-(\u2212]", text) else ""
+            return Decimal(f"{sign}{re.sub('[^0-9]', '', text)}E-{places}")
+
+    return MoneyLoader
 
 
 def _connect(location: str, account: Account) -> psycopg.Connection[Any]:

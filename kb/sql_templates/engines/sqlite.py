@@ -1,25 +1,31 @@
 """SQLite sources: the file is opened read-only, and an authorizer lets a statement read only what is listed."""
 
+import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
+from functools import lru_cache, partial
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 
-from kb.sql_templates.dialects import layer_key, table_parts
-from kb.sql_templates.engines.exchange import Bound, Catalog, Place, Request, Rows, keys_by_table
+from kb.sql_templates.dialects import layer_key, quoted, table_node, table_parts, write
+from kb.sql_templates.engines.exchange import Bound, Catalog, Place, Request, Rows, Zoned, keys_by_table
 from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
 from kb.sql_templates.grammar import FUNCTIONS
 from kb.sql_templates.layer import Engine
 from kb.sql_templates.locations import sqlite_file
 
 LONGEST_VALUE = 10_000_000
+IN_ZONE = "in_agent_zone"
+A_DATE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*"
+WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)", re.IGNORECASE)
 # SQLite reports these operators and keywords to the authorizer as functions.
-CALLABLE = FUNCTIONS[Engine.SQLITE] | {"->", "->>", "current_date", "current_time", "current_timestamp"}
+CALLABLE = FUNCTIONS[Engine.SQLITE] | {"->", "->>", "current_date", "current_time", "current_timestamp", IN_ZONE}
 UNREACHABLE = ("SQLITE_CANTOPEN", "SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_LOCKED")
 TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
 PRIMARY_KEY = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
@@ -30,8 +36,41 @@ FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GRO
 def fetch(location: str, request: Request) -> Rows:
     with _session(location) as connection:
         connection.set_authorizer(_authorizer(request, dict(connection.execute(TABLES))))
-        cursor = connection.execute(request.sql, {name: _bindable(value) for name, value in request.values.items()})
+        connection.create_function(IN_ZONE, 1, partial(_in_zone, ZoneInfo(request.zone)), deterministic=True)
+        sql = f"EXPLAIN {request.sql}" if request.plan_only else request.sql
+        cursor = connection.execute(sql, {name: _bindable(value) for name, value in request.values.items()})
         return Rows(tuple(column[0] for column in cursor.description), cursor.fetchmany(request.most_rows))
+
+
+def zoned(location: str, readable: Mapping[str, frozenset[str]]) -> Zoned:
+    """SQLite has no type for them, so the values tell. They are read again when the file has changed."""
+    if (path := sqlite_file(location)) is None:
+        return Zoned()
+    version = [str(path)]
+    for file in (path, Path(f"{path}-wal")):
+        with suppress(OSError):
+            version.append(f"{file.stat().st_mtime_ns} {file.stat().st_size}")
+    places = ((table, column) for table in readable for column in readable[table])
+    return Zoned(frozenset(place for place in places if _holds_offsets(location, tuple(version), *place)))
+
+
+@lru_cache(maxsize=4096)
+def _holds_offsets(location: str, version: tuple[str, ...], table: str, column: str) -> bool:
+    value = f"t.{write(quoted(column), Engine.SQLITE)}"
+    rows = f"FROM {write(table_node(table, Engine.SQLITE), Engine.SQLITE)} AS t"
+    with _session(location) as connection:
+        sample = f"SELECT {value} AS value {rows} WHERE {value} <> '' LIMIT 100"
+        if not connection.execute(f"SELECT 1 FROM ({sample}) WHERE value GLOB ?", [A_DATE]).fetchone():
+            return False
+        suspects = connection.execute(f"SELECT {value} {rows} WHERE substr({value}, 17) GLOB '*[-+ZzUu]*'")
+        return any(isinstance(text, str) and WITH_OFFSET.fullmatch(text) for (text,) in suspects)
+
+
+def _in_zone(zone: ZoneInfo, value: str | float | bytes | None) -> str | float | bytes | None:
+    if not isinstance(value, str) or not (parts := WITH_OFFSET.fullmatch(value)):
+        return value
+    moment = datetime.fromisoformat(parts[1] + ("Z" if parts[2].isalpha() else parts[2]))
+    return moment.astimezone(zone).replace(tzinfo=None).isoformat(" ")
 
 
 def inspect(location: str) -> Catalog:
