@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from kb.language.text import sentences
@@ -20,6 +20,7 @@ class Shape(StrEnum):
     HEADING = "heading"
     PROSE = "prose"
     TABLE = "table"
+    FIGURE = "figure"  # its text is what the source itself says of it, such as a caption, and may be empty
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,13 @@ class Block:
     page: int | None = None
     level: int = 0  # of a heading, from 1
     continues: bool = False  # the block before it, after a page break
+    description: str = ""  # searched, but not in the stored text, and so never quoted
+    image: bytes | None = field(default=None, repr=False)  # of a figure, for OCR
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Where a block lies in the stored text."""
+    """Where a block lies in the stored text. A figure with no text has no width."""
 
     shape: Shape
     start: int
@@ -43,6 +46,9 @@ class Stretch:
     page: int | None
     headings: tuple[str, ...]
     continues: bool
+    # Only a layout that was just parsed has these two.
+    description: str = ""
+    image: bytes | None = field(default=None, repr=False)
 
     @property
     def section(self) -> str:
@@ -85,17 +91,20 @@ def lay_out(blocks: Iterable[Block]) -> Layout:
     end = 0
     for block in blocks:
         text = _UNSEEN.sub("", block.text).rstrip()
-        if not text:
+        if not text and not (block.shape == Shape.FIGURE and (block.description or block.image)):
             continue
         if block.shape == Shape.HEADING:
             path = [*(each for each in path if each[0] < block.level), (block.level, text)]
             text = f"{'#' * block.level} {text}"
-        joint = "" if not pieces else "\n\n" if not block.continues else "\n" if block.shape == Shape.TABLE else " "
+        joint = "\n\n" if not block.continues else "\n" if block.shape == Shape.TABLE else " "
+        joint = joint if text and end else ""
         pieces += [joint, text]
         start = end + len(joint)
         end = start + len(text)
         headings = tuple(heading for _, heading in path)
-        stretches.append(Stretch(block.shape, start, end, block.page, headings, block.continues))
+        stretches.append(
+            Stretch(block.shape, start, end, block.page, headings, block.continues, block.description, block.image)
+        )
     return Layout("".join(pieces), tuple(stretches))
 
 

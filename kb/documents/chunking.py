@@ -1,7 +1,7 @@
 """Cuts a document into chunks: by heading, then by paragraph and sentence, or by table row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kb.documents.blocks import Layout, Shape, Stretch, cells, lines, statements
 
@@ -16,6 +16,7 @@ class Cut:
     page: int | None
     headings: tuple[str, ...]
     table_header: str = ""
+    whole: Stretch | None = None  # the table or figure that it belongs to, over all its pages
 
 
 def cut(layout: Layout) -> list[Cut]:
@@ -24,6 +25,13 @@ def cut(layout: Layout) -> list[Cut]:
     for stretch, end, following in _whole_blocks(layout):
         text = layout.text[stretch.start : end]
         header, spans = "", statements(text)
+        whole = replace(stretch, end=end) if stretch.shape in (Shape.TABLE, Shape.FIGURE) else None
+        if stretch.shape == Shape.FIGURE:
+            # A caption too long for the embedder goes on in further chunks.
+            for first, last in _within_limit(text, 0, len(text)):
+                cuts.append(Cut(stretch.start + first, stretch.start + last, stretch.page, stretch.headings, "", whole))
+            joinable = False
+            continue
         if stretch.shape == Shape.HEADING:
             joinable = False
             # A heading is searched by itself only if it has nothing under it, or is a sentence.
@@ -43,7 +51,7 @@ def cut(layout: Layout) -> list[Cut]:
             start, stop = stretch.start + first, stretch.start + last
             if joinable and stop - cuts[-1].start <= longest:
                 start = cuts.pop().start
-            cuts.append(Cut(start, stop, layout.at(start).page, stretch.headings, header))
+            cuts.append(Cut(start, stop, layout.at(start).page, stretch.headings, header, whole))
             joinable = True
         joinable = joinable and stretch.shape == Shape.PROSE
     return cuts
@@ -81,6 +89,6 @@ def spoken_row(header: str, row: str) -> str:
     return ", ".join(said) + "."
 
 
-def as_searched(title: str, headings: Sequence[str], table_header: str, text: str) -> str:
+def as_searched(title: str, headings: Sequence[str], table_header: str, text: str, description: str = "") -> str:
     body = "\n".join(spoken_row(table_header, row) for row in text.split("\n")) if table_header else text
-    return f"{context(title, headings)}\n{body}"
+    return "\n".join(filter(None, [context(title, headings), description, body]))

@@ -1,11 +1,11 @@
 """From a stored file to search rows, in named stages. The caller holds the transaction."""
 
 from collections import Counter
-from dataclasses import astuple
 
 from django.db import connection
 
 from kb.documents import chunking, keywords, vectors
+from kb.documents.blocks import Shape
 from kb.documents.content import DocumentContent
 from kb.documents.files import open_file
 from kb.documents.models import Chunk, StoredText
@@ -35,6 +35,10 @@ def ingest(revision: Revision, progress: Progress) -> None:
             revision=revision,
             start=cut.start,
             end=cut.end,
+            unit_start=(cut.whole or cut).start,
+            unit_end=(cut.whole or cut).end,
+            shape=cut.whole.shape if cut.whole else Shape.PROSE,
+            description=cut.whole.description if cut.whole else "",
             text=layout.text[cut.start : cut.end],
             page=cut.page,
             headings=list(cut.headings),
@@ -43,7 +47,7 @@ def ingest(revision: Revision, progress: Progress) -> None:
         )
         for cut in chunking.cut(layout)
     ]
-    texts = [chunking.as_searched(revision.title, c.headings, c.table_header, c.text) for c in chunks]
+    texts = [chunking.as_searched(revision.title, c.headings, c.table_header, c.text, c.description) for c in chunks]
 
     for chunk, vector in zip(chunks, _embed(texts, begin(EMBED)), strict=True):
         chunk.embedding = vector
@@ -54,7 +58,7 @@ def ingest(revision: Revision, progress: Progress) -> None:
     StoredText.objects.create(
         revision=revision,
         text=layout.text,
-        stretches=[astuple(stretch) for stretch in layout.stretches],
+        stretches=[(s.shape, s.start, s.end, s.page, s.headings, s.continues) for s in layout.stretches],
         chunk_count=len(chunks),
         term_count=_post(chunks, texts),
     )

@@ -2,6 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from pgvector.django import VectorField
 
+from kb.documents.blocks import Shape
 from kb.review.models import Revision
 
 
@@ -17,12 +18,17 @@ class StoredText(models.Model):
 
 
 class Chunk(models.Model):
-    """A run of sentences or table rows under one heading: what search finds."""
+    """A run of sentences or table rows under one heading, or a figure: what search finds."""
 
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="chunks")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
-    text = models.TextField()
+    # The whole table, with its header, that these rows belong to. For prose and figures, `start` and `end`.
+    unit_start = models.PositiveIntegerField(default=0)
+    unit_end = models.PositiveIntegerField(default=0)
+    shape = models.CharField(max_length=10, default=Shape.PROSE.value)  # prose, table or figure
+    text = models.TextField()  # empty for a figure with no caption
+    description = models.TextField(blank=True, default="")  # of a table or figure: searched, never quoted
     page = models.PositiveIntegerField(null=True)
     headings = ArrayField(models.TextField())
     table_header = models.TextField(blank=True)  # empty for prose
