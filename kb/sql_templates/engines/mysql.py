@@ -54,7 +54,7 @@ UNKNOWN_ZONE = 1298
 READ_ONLY = 1792
 TOO_SLOW = (1205, 3024)
 GONE = (1053, 2006, 2013, 2055)
-# MySQL only warns where it cuts a value short, clips it, or takes text for the number 0.
+# MySQL only warns where it cuts a value short, clips it, or cannot convert it.
 ALTERED = (1260, 1264, 1292, 1301, 1411)
 
 
