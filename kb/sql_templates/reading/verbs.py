@@ -19,6 +19,7 @@ LIKELY = 0.5  # for one that is mostly harmless
 MOST_STAND_INS = 3
 
 _LIGHT = frozenset(map(root, lexicon.LIGHT_VERBS - lexicon.EARNING - {"have", "get", "do", "see", "come", "go"}))
+_NO_VERBS = (lexicon.FILLER - lexicon.LIGHT_VERBS) | lexicon.ADVICE
 _DO, _HAVE, _BE = {"do", "does", "did"}, {"have", "has", "had"}, {"was", "were"}
 _AFTER_A_VERB = PREPOSITIONS | lexicon.PARTICLES | {"us", "so", "overall", "altogether"}
 
@@ -89,7 +90,7 @@ def _wordings(sheet: Sheet, verb: _Verb, stand_in: str) -> tuple[str, str]:
 
 def _verb_at(sheet: Sheet, place: int) -> _Verb | None:
     word = sheet.words[place]
-    if not word.typed.isalpha() or not word.typed.islower() or word.text in lexicon.FILLER | lexicon.ADVICE:
+    if not word.typed.isalpha() or not word.typed.islower() or word.text in _NO_VERBS:
         return None
     earlier = [sheet.at(i) for i in range(place) if sheet.same_clause(i, place)]
     following = sheet.at(place + 1) if sheet.same_clause(place, place + 1) else ""

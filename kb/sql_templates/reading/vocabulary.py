@@ -126,9 +126,9 @@ def vocabulary_of(template: TemplateContent, source: SourceContent, shape: Shape
 
     subjects = with_synonyms(set().union(*(_alias_phrases(table.rpartition(".")[2]) for table in shape.tables)))
     everything = set(outputs).union(parameters, subjects, *columns.values(), *map(_alias_phrases, source.tables))
-    for phrase, names in _everyday_names(shape, source).items():
+    for phrase, meant in _everyday_names(shape, source).items():
         if phrase not in everything:
-            outputs[phrase] = names
+            outputs[phrase] = meant
             everything.add(phrase)
     everything |= {(root(grain),) for grain in lexicon.GRAINS}
     phrases = {
