@@ -30,7 +30,7 @@ shutil.rmtree(sys.argv[1])
 def pytest_load_initial_conftests(early_config):
     """Runs before pytest-django imports the settings."""
     for name in list(os.environ):
-        if name in {"DATABASE_URL", "REDIS_URL"} or (name.startswith("KB_") and name not in INHERITED):
+        if name in {"DATABASE_URL", "REDIS_URL"} or (name.startswith(("KB_", "OPENAI_")) and name not in INHERITED):
             del os.environ[name]
     os.environ["KB_HOME"] = tempfile.mkdtemp(prefix="kb-test-")
     tidier = subprocess.Popen(

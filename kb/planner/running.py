@@ -52,7 +52,7 @@ def _queried(scope: Scope, revision: Revision, filling: Filling) -> SQLPart:
         sql=result.sql,
         columns=list(result.columns),
         rows=[[_without_noise(cell) for cell in row] for row in result.rows],
-        units=list(getattr(result, "units", [""] * len(result.columns))),
+        units=list(result.units),
         ran_at=timezone.now().astimezone(scope.agent.zone).isoformat(timespec="seconds"),
         truncated=result.truncated,
         source_revision_id=source.pk,

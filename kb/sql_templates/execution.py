@@ -19,10 +19,11 @@ from kb.sql_templates.database import database_of
 from kb.sql_templates.engines.exchange import Bound
 from kb.sql_templates.failures import Failure, Refused, SourceDown, TimedOut
 from kb.sql_templates.filling import Filling, Value
+from kb.sql_templates.layer import SourceContent
 from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
 from kb.sql_templates.values import held_values
 
-__all__ = ["Cell", "Failure", "Refused", "Result", "SourceDown", "TimedOut", "run", "runnable", "source_for"]
+__all__ = ["Cell", "Failure", "Refused", "Result", "SourceDown", "TimedOut", "fill", "run", "runnable", "source_for"]
 
 MOST_VALUES = 500
 
@@ -70,22 +71,7 @@ def _run(scope: Scope, revision: Revision, filling: Filling) -> Result:
     if servable is None or source is None:
         raise Refused("The template or its source is not served to this asker.")
     template, database = servable.read(TemplateContent), database_of(source)
-    given = {value.name: value for value in filling.values}
-    if len(given) < len(filling.values) or given.keys() - template.parameters.keys():
-        raise Refused("The filling names a parameter twice, or one that the template does not have.")
-    if {name.lower() for name in filling.dropped} - {name.lower() for name in template.droppable}:
-        raise Refused("The filling drops a column that is not droppable.")
-
-    tree = dialects.parse(template.sql, database.layer.engine)
-    bindings: dict[str, Sequence[Bound]] = {}
-    for name, parameter in template.parameters.items():
-        if name in given:
-            bindings |= _bindings(given[name], parameter, source, conditions.places(tree, [name]))
-        elif parameter.optional and parameter.default is None:
-            conditions.leave_out(tree, parameter.placeholders(name))
-        else:
-            raise Refused(f"The filling has no value for {name}.")
-    dropping.drop(tree, filling.dropped, database.layer)
+    tree, bindings = fill(template, source, filling)
     outcome = gate.execute(
         database,
         tree,
@@ -96,6 +82,28 @@ def _run(scope: Scope, revision: Revision, filling: Filling) -> Result:
     )
     rows = tuple(tuple(map(_cell, row)) for row in outcome.rows.rows)
     return Result(outcome.sql, outcome.rows.columns, rows, outcome.truncated, outcome.units)
+
+
+def fill(template: TemplateContent, source: Revision, filling: Filling) -> tuple[exp.Expr, dict[str, Sequence[Bound]]]:
+    """The template's tree with the filling applied, and the values to bind. It is not yet through the gate."""
+    layer = source.read(SourceContent)
+    given = {value.name: value for value in filling.values}
+    if len(given) < len(filling.values) or given.keys() - template.parameters.keys():
+        raise Refused("The filling names a parameter twice, or one that the template does not have.")
+    if {name.lower() for name in filling.dropped} - {name.lower() for name in template.droppable}:
+        raise Refused("The filling drops a column that is not droppable.")
+
+    tree = dialects.parse(template.sql, layer.engine)
+    bindings: dict[str, Sequence[Bound]] = {}
+    for name, parameter in template.parameters.items():
+        if name in given:
+            bindings |= _bindings(given[name], parameter, source, conditions.places(tree, [name]))
+        elif parameter.optional and parameter.default is None:
+            conditions.leave_out(tree, parameter.placeholders(name))
+        else:
+            raise Refused(f"The filling has no value for {name}.")
+    dropping.drop(tree, filling.dropped, layer)
+    return tree, bindings
 
 
 def _bindings(

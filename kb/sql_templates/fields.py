@@ -12,6 +12,10 @@ from kb.sql_templates.grammar import AGGREGATES, is_aggregate
 STRFTIME = {"hour": "%H", "day": "%[djF]", "weekday": "%[wu]", "week": "%[WVU]", "month": "%m", "year": "%[YG]"}
 TO_CHAR = {"hour": "HH", "day": "DD", "weekday": "DAY|DY", "week": "IW|WW", "month": "MM|MON", "quarter": "Q"}
 TO_CHAR["year"] = "YY"
+DATE_FORMAT = {"hour": "%[HhIkl]", "day": "%[dejD]", "weekday": "%[Waw]", "week": "%[UuVv]", "month": "%[mcMb]"}
+DATE_FORMAT["year"] = "%[YyXx]"
+FUNCTIONS = {"yearweek": "week", "weekofyear": "week", "monthname": "month", "dayofmonth": "day"}
+FUNCTIONS |= {"dayname": "weekday", "dayofweek": "weekday"} | {grain: grain for grain in TO_CHAR}
 UNITS = {"dow": "weekday", "isodow": "weekday", "isoyear": "year"} | {grain: grain for grain in TO_CHAR}
 
 
@@ -93,8 +97,10 @@ def _grain(node: exp.Expr, called: str, inner: list[str]) -> str | None:
         return UNITS.get(node.this.name.lower())
     if called in ("date_trunc", "date_part"):
         return UNITS.get(first.lower())
-    if called == "strftime":
-        return next((grain for grain, mark in STRFTIME.items() if re.search(mark, first)), None)
+    if called in FUNCTIONS:
+        return FUNCTIONS[called]
+    if marked := {"strftime": STRFTIME, "date_format": DATE_FORMAT}.get(called):
+        return next((grain for grain, mark in marked.items() if re.search(mark, first)), None)
     if called == "to_char":
         marks = re.sub(r'"[^"]*"', "", first.upper())
         found = next((grain for grain, mark in TO_CHAR.items() if re.search(mark, marks)), None)

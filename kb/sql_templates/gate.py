@@ -24,6 +24,7 @@ class Unfiltered(Enum):
 
 Attributes = Mapping[str, Sequence[str]] | Unfiltered
 Bindings = Mapping[str, Sequence[Bound]]  # placeholder -> its value, or its values inside IN
+Columns = Mapping[str, frozenset[str]]  # by table
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,12 @@ def execute(
     query = grammar.check(tree.copy(), engine)
     found = resolve(query, layer)
     units, readable = output_units(query, layer), _readable(found, layer)
-    zoned = Zoned() if plan_only and engine == Engine.SQLITE else database.zoned(_used(query, found, readable), zone)
+    used = _used(query, readable)
+    zoned = Zoned() if plan_only and engine == Engine.SQLITE else database.zoned(used, zone)
     if zoned.lacks_zone_tables:
         zones.refuse_conversions(query)
     _rename_ctes(found)
-    bindings = {**bindings, **_confine(found, layer, attributes, zoned, zone)}
+    bindings = {**bindings, **_confine(found, layer, used, attributes, zoned, zone)}
     totals.require_rows(query)
     _force_limit(query, bindings, most_rows + 1)
     values = _bind(query, bindings, engine)
@@ -72,14 +74,18 @@ def _rename_ctes(found: Resolution) -> None:
             reference.set("this", quoted(name))
 
 
-def _confine(found: Resolution, layer: SourceContent, attributes: Attributes, zoned: Zoned, zone: str) -> Bindings:
+def _confine(
+    found: Resolution, layer: SourceContent, used: Columns, attributes: Attributes, zoned: Zoned, zone: str
+) -> Bindings:
     """Replaces each table with a subquery of its listed columns and permitted rows, so nothing else is in sight."""
     bindings = {}
     for node, name in found.tables:
         table, real = layer.tables[name], dialects.table_node(name, layer.engine)
         # Qualified, since SQLite takes an unknown "name" on its own for text.
         real.set("alias", exp.TableAlias(this=exp.to_identifier("t")))
-        columns = [exp.column(quoted(column), "t") for column in sorted(table.columns)]
+        # Only those that the query names, so that it outlives the loss of any other.
+        wanted = sorted(used[name] & table.columns.keys()) or sorted(table.columns)[:1]
+        columns = [exp.column(quoted(column), "t") for column in wanted]
         shown = [zones.local(c, zone, layer.engine) if (name, c.name) in zoned.columns else c for c in columns]
         select = exp.Select(expressions=shown, from_=exp.From(this=real))
         if table.row_filter and not isinstance(attributes, Unfiltered):
@@ -138,9 +144,12 @@ def _bind(query: exp.Query, bindings: Bindings, engine: Engine) -> dict[str, Bou
     return values
 
 
-def _used(query: exp.Query, found: Resolution, readable: Mapping[str, frozenset[str]]) -> dict[str, frozenset[str]]:
+def _used(query: exp.Query, readable: Columns) -> Columns:
     """The columns that the query may name or show. It is enough that none is missed."""
-    named = {node.name.lower() for node in query.find_all(exp.Identifier)} | {f.name.lower() for f in found.outputs}
+    starred = any(not isinstance(star.parent, exp.Func) for star in query.find_all(exp.Star))
+    if starred or any(join.method == "NATURAL" for join in query.find_all(exp.Join)):
+        return readable
+    named = {node.name.lower() for node in query.find_all(exp.Identifier)}
     return {table: frozenset(c for c in columns if c.lower() in named) for table, columns in readable.items()}
 
 

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
 
@@ -180,3 +182,28 @@ def test_shape(layer):
     sql = f"WITH m AS (SELECT {month} AS m FROM orders) SELECT m FROM m"
     (output,) = shape_of(TemplateContent.parse(content(sql=sql)), source).outputs
     assert (output.grain, output.columns) == ("month", ("orders.day",))
+
+
+@pytest.mark.parametrize(
+    ("expression", "grain"),
+    [
+        ("DATE_FORMAT(day, '%Y-%m')", "month"),
+        ("YEAR(day)", "year"),
+        ("QUARTER(day)", "quarter"),
+        ("DAYNAME(day)", "weekday"),
+    ],
+)
+def test_mysql_groupings_by_date_have_their_grain(expression, grain):
+    tables = {"orders": {"columns": {"day": {}}}}
+    source = SourceContent.parse({"engine": "mysql", "location": "db.example/shop", "tables": tables})
+    template = TemplateContent.parse(content(sql=f"SELECT {expression} AS d, COUNT(*) AS n FROM orders GROUP BY 1"))
+    assert shape_of(template, source).outputs[0].grain == grain
+
+
+@pytest.mark.parametrize("engine", ["sqlite"])
+def test_template_outlives_a_column_that_it_does_not_read(shop, scope, settings):
+    template = publish(kinds.TEMPLATE, "total", **content(sql="SELECT SUM(units) AS units, COUNT(*) AS n FROM orders"))
+    before = run(scope(), template, filling()).rows
+    with closing(sqlite3.connect(settings.KB_SQLITE_FOLDER / shop.content["location"])) as database:
+        database.execute("ALTER TABLE orders DROP COLUMN day")
+    assert run(scope(), template, filling()).rows == before != ()

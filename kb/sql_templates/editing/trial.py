@@ -4,7 +4,7 @@ Only the published layer is ever read, so a draft of a source opens no column an
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal, InvalidOperation
@@ -21,11 +21,10 @@ from kb.review import kinds
 from kb.review.agents import Agent, AgentSettings, agents_for
 from kb.review.models import Revision
 from kb.review.scope import Scope
-from kb.sql_templates import conditions, dialects, dropping, gate, typed_text
+from kb.sql_templates import gate, typed_text
 from kb.sql_templates.checking import check, explained
 from kb.sql_templates.database import database_of
-from kb.sql_templates.engines.exchange import Bound
-from kb.sql_templates.failures import Refused
+from kb.sql_templates.execution import fill
 from kb.sql_templates.filling import Filling, Origin, Period, Value
 from kb.sql_templates.layer import SourceContent
 from kb.sql_templates.reading.lexicon import FILLER, means_all_time
@@ -34,7 +33,7 @@ from kb.sql_templates.reading.periods import ALL_TIME, find_periods, spell
 from kb.sql_templates.reading.words import words_of
 from kb.sql_templates.resolution import resolve
 from kb.sql_templates.template import Parameter, ParameterType, TemplateContent
-from kb.sql_templates.values import held_values, visible_values
+from kb.sql_templates.values import visible_values
 
 PREVIEWERS = (Role.ANALYST, Role.REVIEWER)
 MOST_ROWS = 20
@@ -129,19 +128,8 @@ def read_values(trial: Trial, typed: Mapping[str, str]) -> tuple[Value, ...]:
 def preview(trial: Trial, filling: Filling) -> Preview:
     """Raises Invalid, with the cause that an asker would be spared."""
     template, layer, scope = trial.template, trial.layer, trial.scope
-    given = {value.name: value for value in filling.values}
     with explained("sql"):
-        if {name.lower() for name in filling.dropped} - {name.lower() for name in template.droppable}:
-            raise Refused("Only a column that may be left out can be left out.")
-        tree = dialects.parse(template.sql, layer.engine)
-        bindings: dict[str, Sequence[Bound]] = {}
-        for name, parameter in template.parameters.items():
-            if name in given:
-                counts_rows = any(map(conditions.counts_rows, conditions.places(tree, [name])))
-                bindings |= _bindings(given[name], parameter, trial.source, counts_rows=counts_rows)
-            elif parameter.optional and parameter.default is None:
-                conditions.leave_out(tree, parameter.placeholders(name))
-        dropping.drop(tree, filling.dropped, layer)
+        tree, bindings = fill(template, trial.source, filling)
         tables = dict.fromkeys(name for _, name in resolve(tree, layer).tables)
         zone = scope.agent.settings.timezone
         outcome = gate.execute(
@@ -223,18 +211,6 @@ def _texts(words: str, path: str, trial: Trial) -> tuple[str, ...]:
             raise ValueError(" ".join(filter(None, [*notes, _row_filter(table, trial.layer, trial.scope.asker)])))
         texts.append(found[0])
     return tuple(dict.fromkeys(texts))
-
-
-def _bindings(value: Value, parameter: Parameter, source: Revision, *, counts_rows: bool) -> dict[str, Sequence[Bound]]:
-    if value.period:
-        return dict(zip(parameter.placeholders(value.name), ([value.period.start], [value.period.end]), strict=True))
-    if value.number is not None:
-        if counts_rows and (value.number < 0 or value.number != value.number.to_integral_value()):
-            raise Refused(f"{value.name} counts rows, so it takes a whole number that is not negative.")
-        whole = counts_rows or parameter.type == ParameterType.INTEGER
-        return {value.name: [int(value.number) if whole else value.number]}
-    held = held_values(source, parameter.column or "")
-    return {value.name: [each for text in value.texts for each in held.get(text, (text,))]}
 
 
 def _row_filter(table: str, layer: SourceContent, person: User) -> str:
