@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.db import connection
 
-from kb.documents import chunking, keywords, vectors
+from kb.documents import chunking, descriptions, keywords, vectors
 from kb.documents.blocks import Shape
 from kb.documents.content import DocumentContent
 from kb.documents.files import open_file
@@ -15,8 +15,9 @@ from kb.language.inference import Floats, embed, embedder_name
 from kb.review.models import Revision
 
 READ, CUT, EMBED, STORE = "Reading the file", "Cutting it into passages", "Embedding passages", "Indexing words"
+DESCRIBE = "Describing tables and figures"
 # Each stage's stretch of the progress bar.
-STAGES = {READ: (0, 40), CUT: (40, 45), EMBED: (45, 90), STORE: (90, 100)}
+STAGES = {READ: (0, 40), DESCRIBE: (40, 50), CUT: (50, 55), EMBED: (55, 90), STORE: (90, 100)}
 
 
 def ingest(revision: Revision, progress: Progress) -> None:
@@ -25,9 +26,10 @@ def ingest(revision: Revision, progress: Progress) -> None:
         progress(stage, low)
         return lambda fraction: progress(stage, round(low + fraction * (high - low)))
 
-    name = revision.read(DocumentContent).file
-    with open_file(name) as file:
-        layout = parse(name, file, begin(READ))
+    content = revision.read(DocumentContent)
+    with open_file(content.file) as file:
+        layout = parse(content.file, file, begin(READ))
+    layout = descriptions.describe(layout, revision.title, content.sensitivity, begin(DESCRIBE))
 
     begin(CUT)
     chunks = [

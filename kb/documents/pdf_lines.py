@@ -1,4 +1,4 @@
-"""One page of a PDF, as lines of text and tables in reading order."""
+"""One page of a PDF, as lines of text, tables and figures in reading order."""
 
 import math
 import re
@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pdfplumber.page import Page
 
 from kb.documents.blocks import tidy
-from kb.documents.pdf_tables import SPACING, Grid, Word, inside, ruled, unruled
+from kb.documents.pdf_figures import Figure, charts, pictures
+from kb.documents.pdf_tables import SPACING, Box, Grid, Word, inside, ruled, unruled
 
 _BOLD = re.compile("bold|black|heavy|demi", re.IGNORECASE)
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
@@ -25,21 +26,34 @@ class Line:
     size: float
     bold: bool
     in_margin: bool
+    scanned: bool = False
 
 
-def read_page(page: Page) -> list[Line | Grid]:
+Piece = Line | Grid | Figure
+
+
+def read_page(page: Page) -> list[Piece]:
     # Words are parted by their gaps: some programs print padding spaces on top of the text.
-    page = _turned_upright(page).filter(lambda each: each["object_type"] != "char" or bool(each["text"].strip()))
-    grids = {found.bbox: grid for found in page.find_tables() if (grid := ruled(found))}
-    words = [
-        word
-        for word in page.extract_words(return_chars=True, **SPACING)
-        if word["upright"] and inside(word, page.bbox) and not any(inside(word, box) for box in grids)
-    ]
-    pieces = [piece for column in _columns(words) for piece in _pieces(_rows(column), page)]
-    for grid in grids.values():
-        pieces.insert(next((i for i, each in enumerate(pieces) if each.top > grid.top), len(pieces)), grid)
+    upright = _turned_upright(page)
+    text = upright.filter(lambda each: each["object_type"] != "char" or bool(each["text"].strip()))
+    figures = charts(text)
+    if figures:
+        text = text.filter(lambda each: not any(inside(each, chart.box) for chart in figures))
+    grids = [grid for found in text.find_tables() if (grid := ruled(found))]
+    words = [w for w in text.extract_words(return_chars=True, **SPACING) if w["upright"] and inside(w, text.bbox)]
+    pieces = arrange([word for word in words if not any(inside(word, grid.box) for grid in grids)], text.bbox)
+    placed: list[Grid | Figure] = [*grids, *(pictures(text, words) if upright is page else [])]
+    for each in placed:
+        pieces.insert(next((i for i, piece in enumerate(pieces) if piece.top > each.top), len(pieces)), each)
+    for chart in figures:
+        # After whatever stands beside it.
+        above = [i for i, piece in enumerate(pieces, 1) if piece.top < chart.box[3]]
+        pieces.insert(max(above, default=0), chart)
     return pieces
+
+
+def arrange(words: list[Word], sheet: Box) -> list[Piece]:
+    return [piece for column in _columns(words) for piece in _pieces(_rows(column), sheet)]
 
 
 def _turned_upright(page: Page) -> Page:
@@ -50,14 +64,14 @@ def _turned_upright(page: Page) -> Page:
     return Page(page.pdf, page.page_obj, page.page_number)
 
 
-def _pieces(rows: list[list[Word]], page: Page) -> Iterator[Line | Grid]:
+def _pieces(rows: list[list[Word]], sheet: Box) -> Iterator[Piece]:
     first = 0
     while first < len(rows):
-        if grid := unruled(rows, first):
-            yield grid
-        elif (line := _line(rows[first], page)).text:
+        grids, used = unruled(rows, first)
+        yield from grids
+        if not grids and (line := _line(rows[first], sheet)).text:
             yield line
-        first += len(grid.rows) if grid else 1
+        first += used or 1
 
 
 def _rows(words: list[Word]) -> list[list[Word]]:
@@ -104,14 +118,14 @@ def _is_running_text(words: list[Word]) -> bool:
     return len(rows) >= 5 and sum(len(row) >= 4 and row[0]["text"][0].islower() for row in rows) >= len(rows) / 4
 
 
-def _line(words: list[Word], page: Page) -> Line:
+def _line(words: list[Word], sheet: Box) -> Line:
     characters = [character for word in words for character in word["chars"]]
     texts = [word["text"] for word in words]
     # Bullets come from symbol fonts, often with no Unicode meaning.
     if len(texts) > 1 and (_UNMAPPED.fullmatch(texts[0]) or re.fullmatch("[•◦▪●■\ue000-\uf8ff]", texts[0])):
         texts[0] = "-"
     top, bottom = min(word["top"] for word in words), max(word["bottom"] for word in words)
-    margin = page.height / 10
+    margin = (sheet[3] - sheet[1]) / 10
     return Line(
         text=tidy(_UNMAPPED.sub("\ufffd", " ".join(texts))),
         top=top,
@@ -120,5 +134,5 @@ def _line(words: list[Word], page: Page) -> Line:
         right=words[-1]["x1"],
         size=Counter(round(character["height"] * 2) / 2 for character in characters).most_common(1)[0][0],
         bold=all(_BOLD.search(str(character["fontname"])) for character in characters),
-        in_margin=top < page.bbox[1] + margin or bottom > page.bbox[3] - margin,
+        in_margin=top < sheet[1] + margin or bottom > sheet[3] - margin,
     )

@@ -10,6 +10,8 @@ from kb.documents.blocks import LIST_MARK, tidy
 
 SPACING: dict[str, Any] = {"x_tolerance_ratio": 0.15}
 LEAST_UNRULED_ROWS = 3
+STUB = -1  # the column of row names, when nothing stands above it
+LONGEST_LAST_ROW = 100  # one cell across the foot of a table is a note if it has more characters
 
 Word = dict[str, Any]
 Box = tuple[float, float, float, float]
@@ -18,8 +20,12 @@ Box = tuple[float, float, float, float]
 @dataclass(frozen=True)
 class Grid:
     rows: list[list[str]]
-    top: float
+    box: Box
     caption: str = ""
+
+    @property
+    def top(self) -> float:
+        return self.box[1]
 
 
 def ruled(found: Table) -> Grid | None:
@@ -35,6 +41,7 @@ def ruled(found: Table) -> Grid | None:
     rows: list[list[str]] = []
     captions: list[str] = []
     grouped = False
+    bottom = found.bbox[3]
     for row in found.rows:
         # A merged cell's text holds for each row and column that it covers.
         level = [box for box in boxes if box[1] <= row.bbox[1] < box[3]]
@@ -44,6 +51,8 @@ def ruled(found: Table) -> Grid | None:
             continue
         if len(set(covering)) == 1 and not rows:
             captions.append(values[0])
+        elif len(set(covering)) == 1 and row.bbox[3] >= bottom and len(values[0]) > LONGEST_LAST_ROW:
+            bottom = row.bbox[1]
         elif len(set(covering)) == 1:
             rows.append([values[0], *[""] * (len(values) - 1)])
         elif grouped and not any(value[:1].isdigit() for value in values):
@@ -61,7 +70,8 @@ def ruled(found: Table) -> Grid | None:
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     if len(rows) < 2 or len(columns) < 2 or any(_is_figures(value) for row in rows for value in row):
         return None
-    return Grid([list(map(tidy, row)) for row in zip(*columns, strict=True)], found.bbox[1], tidy(" ".join(captions)))
+    tidied = [list(map(tidy, row)) for row in zip(*columns, strict=True)]
+    return Grid(tidied, (*found.bbox[:3], bottom), tidy(" ".join(captions)))
 
 
 def _column_name(found: Table, box: Box, left: float, right: float) -> str:
@@ -94,21 +104,79 @@ def _unstack(values: list[str]) -> list[list[str]]:
     return [[stack[i] if len(stack) == depth else "" for stack in stacks] for i in range(depth)]
 
 
-def unruled(rows: list[list[Word]], first: int) -> Grid | None:
-    """The table whose header is this row of words, if the next rows keep to its columns. It has a row for each."""
+def unruled(rows: list[list[Word]], first: int) -> tuple[list[Grid], int]:
+    """The table whose header is this row of words, if the next rows keep to its columns, and how many rows it takes.
+
+    Where rows are indented under labels, each label's rows are a table, with the label above its first column.
+    """
     header = _phrases(rows[first])
     if len(header) < 2 or LIST_MARK.fullmatch(header[0]["text"] + " ") or header[0]["text"].endswith(":"):
-        return None
-    table = [[phrase["text"] for phrase in header]]
-    for above, row in pairwise(rows[first:]):
-        phrases = _phrases(row)
-        under = [[i for i, h in enumerate(header) if h["x0"] < p["x1"] and p["x0"] < h["x1"]] for p in phrases]
-        placed = {columns[0]: p["text"] for columns, p in zip(under, phrases, strict=True) if len(columns) == 1}
-        apart = row[0]["top"] - above[0]["bottom"] > 2.5 * row[0]["height"]
-        if apart or len(phrases) < 2 or len(placed) < len(phrases):
+        return [], 0
+    groups: list[tuple[str, list[dict[int, str]]]] = [("", [])]
+    label_left: float | None = None
+    used = 1
+    for index in range(first + 1, len(rows)):
+        row = rows[index]
+        placed = _placed(row, header)
+        if not placed or row[0]["top"] - rows[index - 1][0]["bottom"] > 2.5 * row[0]["height"]:
             break
-        table.append([placed.get(i, "") for i in range(len(header))])
-    return Grid(table, header[0]["top"]) if len(table) >= LEAST_UNRULED_ROWS else None
+        if _is_label(placed, rows[index : index + 2], header):
+            groups.append((placed[min(placed)], [placed] if len(placed) > 1 else []))
+            label_left = row[0]["x0"]
+        elif len(placed) < 2:
+            break
+        elif label_left is not None and row[0]["x0"] < label_left + 2:
+            groups.append(("", [placed]))
+            label_left = None
+        else:
+            groups[-1][1].append(placed)
+        used += 1
+    body = [placed for _, group in groups for placed in group]
+    has_stub = any(STUB in placed for placed in body)
+    # Without a name over the first column, only figures tell a table from text that happens to line up.
+    figures = sum(any(cell[:1].isdigit() for column, cell in placed.items() if column != STUB) for placed in body)
+    if len(body) + 1 < LEAST_UNRULED_ROWS or (has_stub and figures <= len(body) / 2):
+        return [], 0
+    names = [*([""] if has_stub else []), *(phrase["text"] for phrase in header)]
+    columns = range(STUB if has_stub else 0, len(header))
+    box = (header[0]["x0"], header[0]["top"], header[-1]["x1"], rows[first + used - 1][0]["bottom"])
+    grids = []
+    for label, group in groups:
+        top_row = [" – ".join(filter(None, [label, names[0]])), *names[1:]]
+        if group:
+            grids.append(Grid([top_row, *([placed.get(i, "") for i in columns] for placed in group)], box))
+    return grids, used
+
+
+def _is_label(placed: dict[int, str], pair: list[list[Word]], header: list[Word]) -> bool:
+    """The first line of a cell that wraps is no label: its second line starts in lower case."""
+    if len(pair) < 2 or min(placed) > 0 or (len(placed) > 1 and min(placed) != STUB):
+        return False
+    below = _placed(pair[1], header)
+    has_figures = any(map(str.isdigit, "".join(list(placed.values())[1:])))
+    indent = pair[1][0]["x0"] - pair[0][0]["x0"]
+    is_under = len(below) > 1 and min(below) == min(placed) and 4 < indent < 40
+    return is_under and not has_figures and not pair[1][0]["text"][0].islower()
+
+
+def _placed(row: list[Word], header: list[Word]) -> dict[int, str]:
+    """The row's text under each column. Empty if it does not keep to them."""
+    placed = {}
+    for wide in _phrases(row):
+        # Cells in a tight table are closer together than the names above them.
+        tight = _phrases([word for word in row if wide["x0"] <= word["x0"] < wide["x1"]] or [wide], gap=0.55)
+        for phrase in [wide] if len(_columns_over(wide, header)) == 1 else tight:
+            columns = _columns_over(phrase, header)
+            if len(columns) != 1 or columns[0] in placed:
+                return {}
+            placed[columns[0]] = phrase["text"]
+    return placed
+
+
+def _columns_over(phrase: Word, header: list[Word]) -> list[int]:
+    over = [i for i, name in enumerate(header) if name["x0"] < phrase["x1"] and phrase["x0"] < name["x1"]]
+    beside = phrase["x1"] <= header[0]["x0"] or header[0]["x0"] - phrase["x0"] > 12 * phrase["height"]
+    return [STUB] if beside and over in ([], [0]) else over
 
 
 def _phrases(row: list[Word], gap: float = 1.0) -> list[Word]:
