@@ -12,7 +12,7 @@ from kb.errors import Forbidden, Invalid
 from kb.planner.answering import answer
 from kb.planner.conversations import conversation_named
 from kb.planner.exact_json import ExactEncoder
-from kb.review.scope import scope_for
+from kb.review.scope import read_filters, scope_for
 
 
 class PickSerializer(serializers.Serializer[Any]):
@@ -25,6 +25,13 @@ class QuestionSerializer(serializers.Serializer[Any]):
     question = serializers.CharField(allow_blank=True, trim_whitespace=False)
     conversation = serializers.UUIDField(required=False, allow_null=True)
     pick = PickSerializer(required=False, allow_null=True)
+    filters = serializers.JSONField(required=False, allow_null=True)
+
+    def validate_filters(self, given: object) -> dict[str, tuple[str, ...]]:
+        try:
+            return read_filters(given)
+        except Invalid as problem:
+            raise serializers.ValidationError(problem.message) from problem
 
 
 class ExactRenderer(JSONRenderer):
@@ -40,7 +47,7 @@ class AskView(APIView):
         body.is_valid(raise_exception=True)
         named, pick = body.validated_data.get("conversation"), body.validated_data.get("pick")
         try:
-            scope = scope_for(request.user, slug)
+            scope = scope_for(request.user, slug, filters=body.validated_data.get("filters"))
             conversation = conversation_named(scope, named) if named else None
         except (Forbidden, Invalid) as problem:
             raise NotFound(str(problem)) from problem

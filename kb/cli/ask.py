@@ -17,14 +17,37 @@ AGENT = click.option("--agent", "slug", required=True, metavar="SLUG", help="The
 USER = click.option("--user", metavar="NAME", help="Who asks. With --jsonl, for lines that name nobody.")
 
 
+def _filters(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for each in given:
+        name, _, value = (part.strip() for part in each.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"Write it as NAME=VALUE, not {each!r}.")
+        filters.setdefault(name, []).append(value)
+    return filters
+
+
+FILTER = click.option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_filters,
+    help="Search only documents with this metadata. Repeat a name to allow several values.",
+)
+
+
 @click.command()
 @AGENT
 @USER
+@FILTER
 @click.option(
-    "--jsonl", is_flag=True, help='Read {"question", "user", "history"?, "now"?} lines; write an answer for each.'
+    "--jsonl",
+    is_flag=True,
+    help='Read {"question", "user", "history"?, "now"?, "filters"?} lines; write an answer for each.',
 )
 @click.argument("question", required=False)
-def ask(slug: str, user: str | None, jsonl: bool, question: str | None) -> None:
+def ask(slug: str, user: str | None, filters: dict[str, list[str]], jsonl: bool, question: str | None) -> None:
     """Ask an agent a question."""
     _check_usage(user, jsonl, question)
     start()
@@ -33,7 +56,7 @@ def ask(slug: str, user: str | None, jsonl: bool, question: str | None) -> None:
     from kb.planner.answering import answer_after
 
     def reply(line: Line) -> dict[str, Any]:
-        return answer_after(line.scope(slug), line.history, line.question).as_json()
+        return answer_after(line.scope(slug, filters), line.history, line.question).as_json()
 
     if jsonl:
         _each_line(reply, user)
@@ -44,9 +67,10 @@ def ask(slug: str, user: str | None, jsonl: bool, question: str | None) -> None:
 @click.command()
 @AGENT
 @USER
-@click.option("--jsonl", is_flag=True, help='Read {"question", "user"} lines; write the passages for each.')
+@FILTER
+@click.option("--jsonl", is_flag=True, help='Read {"question", "user", "filters"?} lines; write the passages for each.')
 @click.argument("question", required=False)
-def search(slug: str, user: str | None, jsonl: bool, question: str | None) -> None:
+def search(slug: str, user: str | None, filters: dict[str, list[str]], jsonl: bool, question: str | None) -> None:
     """Search the documents that a user may read: the reranked top 20 passages."""
     _check_usage(user, jsonl, question)
     start()
@@ -56,7 +80,7 @@ def search(slug: str, user: str | None, jsonl: bool, question: str | None) -> No
 
     def reply(line: Line) -> dict[str, Any]:
         fields = ("document", "text", "score", "page", "section")
-        found = passages_for(line.scope(slug), line.question)
+        found = passages_for(line.scope(slug, filters), line.question)
         return {"passages": [{name: getattr(passage, name) for name in fields} for passage in found]}
 
     if jsonl:

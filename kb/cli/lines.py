@@ -1,6 +1,7 @@
 """The lines that `--jsonl` reads."""
 
 import json
+from collections.abc import Mapping
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 from kb.accounts.actions import named
 from kb.errors import Problem
 from kb.review.content import validated
-from kb.review.scope import Scope, scope_for
+from kb.review.scope import Scope, read_filters, scope_for
 
 
 class Line(BaseModel):
@@ -16,9 +17,11 @@ class Line(BaseModel):
     user: str
     history: list[str] = []
     now: datetime | None = None
+    filters: object = None
 
-    def scope(self, slug: str) -> Scope:
-        return scope_for(named(self.user), slug, self.now)
+    def scope(self, slug: str, filters: Mapping[str, list[str]] | None = None) -> Scope:
+        """`filters` are the command's, for the fields that this line does not name."""
+        return scope_for(named(self.user), slug, self.now, filters=read_filters(filters) | read_filters(self.filters))
 
 
 def parse_line(raw: bytes, user: str | None) -> Line:

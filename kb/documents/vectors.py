@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Sequence
 
 from django.db import connection, transaction
+from django.db.models import Sum
 from psycopg import sql
 
 from kb.documents.chunking import as_searched
-from kb.documents.models import Chunk
+from kb.documents.models import Chunk, StoredText
 from kb.jobs.queue import Progress
-from kb.language.inference import embed, embedder_name
+from kb.language.inference import Floats, embed, embedder_name
 
 EXACT_UP_TO = 20_000  # permitted chunks
 # An approximate scan loses recall when the filter discards most of what it finds.
@@ -21,12 +22,18 @@ BATCH = 64
 def nearest(question: str, revisions: Sequence[int], chunks: int, most: int) -> list[int]:
     """Ids of chunks, nearest first. `chunks` is how many these revisions have."""
     vector = embed([question])[0]
-    with transaction.atomic(), connection.cursor() as cursor:
+    if chunks > EXACT_UP_TO and chunks >= LEAST_SHARE * _total():
         # Only the cast expression is indexed, so the plain column is always searched exactly.
-        column = "embedding"
-        if chunks > EXACT_UP_TO and chunks >= LEAST_SHARE * _estimated_total():
-            column = f"embedding::vector({len(vector)})"
-            cursor.execute("SET LOCAL hnsw.ef_search = 400; SET LOCAL hnsw.iterative_scan = strict_order")
+        found = _scan(f"embedding::vector({len(vector)})", vector, revisions, most)
+        # The index gives up early when all that lies near the question is filtered out.
+        if len(found) == most:
+            return found
+    return _scan("embedding", vector, revisions, most)
+
+
+def _scan(column: str, vector: Floats, revisions: Sequence[int], most: int) -> list[int]:
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL hnsw.ef_search = 400; SET LOCAL hnsw.iterative_scan = strict_order")
         cursor.execute(
             "SELECT id FROM documents_chunk WHERE model = %s AND revision_id = ANY(%s)"
             f" ORDER BY {column} <#> %s::vector LIMIT %s",
@@ -35,10 +42,9 @@ def nearest(question: str, revisions: Sequence[int], chunks: int, most: int) -> 
         return [row[0] for row in cursor.fetchall()]
 
 
-def _estimated_total() -> float:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = 'documents_chunk'::regclass")
-        return float(cursor.fetchone()[0])
+def _total() -> int:
+    """Counted, because the planner's estimate lags behind a large import."""
+    return int(StoredText.objects.aggregate(total=Sum("chunk_count", default=0))["total"])
 
 
 def ensure_index(dimensions: int) -> None:
@@ -62,7 +68,8 @@ def reembed(progress: Progress) -> int:
     stale = Chunk.objects.exclude(model=embedder_name()).select_related("revision").order_by("pk")
     total, done, last = stale.count(), 0, 0
     while batch := list(stale.filter(pk__gt=last)[:BATCH]):
-        vectors = embed([as_searched(c.revision.title, c.headings, c.table_header, c.text) for c in batch])
+        texts = [as_searched(c.revision.title, c.headings, c.table_header, c.text, c.description) for c in batch]
+        vectors = embed(texts)
         for chunk, vector in zip(batch, vectors, strict=True):
             chunk.model, chunk.embedding = embedder_name(), vector
         with transaction.atomic():

@@ -3,14 +3,19 @@ from datetime import UTC, datetime
 import pytest
 
 from kb.documents import keywords, vectors
+from kb.documents import search as searching
 from kb.documents.models import Chunk
-from kb.documents.search import search
+from kb.documents.search import neighbours, search
 from kb.jobs.queue import no_progress
 from kb.review import kinds, publishing
 from tests.content import submitted
 from tests.documents.samples import CARE, publish_document, stored
 
 pytestmark = pytest.mark.usefixtures("agent")
+
+
+def care(weeks):
+    return f"Descale the kettle every {weeks} weeks."
 
 
 def found(scope, question="How often should I descale?"):
@@ -21,12 +26,13 @@ def found(scope, question="How often should I descale?"):
 def test_only_servable_documents_are_searched(scope, outsider, person, reviewer, monkeypatch, exact_up_to):
     monkeypatch.setattr(vectors, "EXACT_UP_TO", exact_up_to)
     monkeypatch.setattr(vectors, "LEAST_SHARE", 0)
-    publish_document("open", CARE)
-    publish_document("sales", CARE, groups=["sales"])
-    publish_document("secret", CARE, sensitivity="confidential")
-    publish_document("future", CARE, effective="2999-01-01")
-    publish_document("elsewhere", CARE, agent="none")
-    publishing.retire(publish_document("retired", CARE), actor=reviewer, reason="Out of date")
+    # Each has its own number, since a copy would be left out whether or not it is servable.
+    publish_document("open", care(1))
+    publish_document("sales", care(2), groups=["sales"])
+    publish_document("secret", care(3), sensitivity="confidential")
+    publish_document("future", care(4), effective="2999-01-01")
+    publish_document("elsewhere", care(5), agent="none")
+    publishing.retire(publish_document("retired", care(6)), actor=reviewer, reason="Out of date")
     submitted(kinds.DOCUMENT, "open", **stored("Descale daily."))
     assert found(scope()) == {"open", "sales"}
     assert found(scope(outsider), "limescale") == {"open"}
@@ -35,8 +41,8 @@ def test_only_servable_documents_are_searched(scope, outsider, person, reviewer,
 
 
 def test_superseded_document_is_dropped_from_the_effective_day_for_everyone(scope, outsider):
-    publish_document("old", CARE)
-    publish_document("new", CARE, supersedes="old", effective="2030-01-01", groups=["sales"])
+    publish_document("old", care(1))
+    publish_document("new", care(2), supersedes="old", effective="2030-01-01", groups=["sales"])
     before, after = datetime(2029, 6, 1, tzinfo=UTC), datetime(2030, 6, 1, tzinfo=UTC)
     assert found(scope(now=before)) == {"old"}
     assert found(scope(now=after)) == {"new"}
@@ -59,3 +65,65 @@ def test_vectors_of_another_model_are_not_compared_until_reembedded():
     assert (
         Chunk.objects.get(pk=vectors.nearest("removing limescale", [revision.pk], 2, 1)[0]).headings[-1] == "Descaling"
     )
+
+
+def test_hidden_passages_take_no_place_in_either_search(scope, outsider):
+    many = "\n\n".join(f"# Step {n}\n\nDescale the kettle." for n in range(3))
+    publish_document("sales", many, groups=["sales"])
+    publish_document("secret", many, sensitivity="restricted")
+    publish_document("other-region", many, metadata={"region": "Texas"})
+    own = publish_document("open", "Wipe the kettle.", metadata={"region": "Ohio"}).chunks.get().pk
+    assert searching._rankings(scope(outsider), "Descale the kettle in Ohio", 1) == ([own], [own])
+
+
+def test_removed_access_and_retirement_hold_from_the_next_question(scope, asker, reviewer):
+    publish_document("sales", care(1), groups=["sales"])
+    publish_document("raised", care(2))
+    retired = publish_document("retired", care(3))
+    assert found(scope()) == {"sales", "raised", "retired"}
+    asker.groups.clear()
+    assert found(scope()) == {"raised", "retired"}
+    publish_document("raised", care(2), sensitivity="confidential")
+    assert found(scope()) == {"retired"}
+    publishing.retire(retired, actor=reviewer, reason="Out of date")
+    assert found(scope()) == set()
+
+
+def test_only_the_published_version_is_searched(scope):
+    publish_document("care", care(1) + "\n\n# Storage\n\nKeep it dry.", supersedes=None)
+    publish_document("care", care(2))
+    assert [(passage.version, passage.text) for passage in search(scope(), "Keep it dry")] == [(2, care(2))]
+
+
+def test_code_matches_only_itself(scope):
+    codes = ["BC-2000", "BC-300", "BC-200X", "BC-20", "BC-200"]
+    publish_document("parts", "\n\n".join(f"# Part\n\nThe {code} has a fuse." for code in codes))
+    assert Chunk.objects.get(postings__term="bc200").text == "The BC-200 has a fuse."
+    assert search(scope(), "Does the bc200 have a fuse?")[0].text == "The BC-200 has a fuse."
+
+
+def test_many_copies_count_once_and_crowd_nothing_out(scope, monkeypatch):
+    monkeypatch.setattr(searching, "FROM_EACH_SEARCH", 2)
+    monkeypatch.setattr(searching, "LEAST_RERANKED", 2)
+    publish_document("wiki", care(6), authority="informal", effective="2024-01-01")
+    publish_document("early", care(6), effective="2020-01-01")
+    publish_document("undated", care(6))
+    publish_document("late", care(6), effective="2021-01-01", review_by="2022-01-01")
+    publish_document("other", "Keep the urn dry.")
+    first, second = search(scope(), "How often do I descale the kettle?", 2)
+    assert (first.document, first.review_by.year, second.document) == ("late", 2022, "other")
+
+
+def test_neighbours_stay_in_the_section_and_revision(scope):
+    first, second, third = (f"Step {n} is {'very ' * 100}easy." for n in range(3))
+    publish_document("guide", "# Use\n\nAn older text.")
+    publish_document("guide", f"# Intro\n\nHello.\n\n# Use\n\n{first}\n\n{second}\n\n{third}\n\n# Use\n\nAgain.")
+    around = {each.text: [n and n.text for n in neighbours(each)] for each in search(scope(), "step")}
+    alone = [None, None]
+    assert around == {
+        "Hello.": alone,
+        first: [None, second],
+        second: [first, third],
+        third: [second, None],
+        "Again.": alone,
+    }
