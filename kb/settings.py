@@ -106,6 +106,14 @@ def _chat_key() -> str:
     return key
 
 
+def _connector_folders() -> list[Path]:
+    names = os.environ.get("KB_CONNECTOR_FOLDERS", "").split(os.pathsep)
+    folders = [Path(name.strip()) for name in names if name.strip()]
+    if not all(folder.is_absolute() for folder in folders):
+        raise Problem(f"KB_CONNECTOR_FOLDERS must be full paths, separated by {os.pathsep!r}.")
+    return folders
+
+
 def _reword(record: logging.LogRecord) -> bool:
     """Keeps what is expected from reading like a fault."""
     if record.name == "django.security.DisallowedHost":
@@ -143,6 +151,9 @@ KB_SQLITE_FOLDER = Path(os.environ.get("KB_SQLITE_FOLDER") or KB_HOME / "sources
 KB_SQL_TIMEOUT = _positive("KB_SQL_TIMEOUT", 10)
 KB_SQL_ROWS = int(_positive("KB_SQL_ROWS", 1000, whole=True))
 
+# A connector may read only inside these.
+KB_CONNECTOR_FOLDERS = _connector_folders()
+
 KB_THREADS = int(_positive("KB_THREADS", 8, whole=True))
 KB_PUBLIC_URL = _public_url()
 KB_TRUSTED_PROXY = _trusted_proxy()
@@ -167,6 +178,7 @@ INSTALLED_APPS = [
     "kb.sql_templates",
     "kb.sql_templates.generating",
     "kb.curated_qa",
+    "kb.connectors",
     "kb.planner",
     "kb.quality",
     "kb.chat",
@@ -265,6 +277,8 @@ LOGGING = {
     "loggers": {
         # Django's own handlers print nothing with DEBUG off, and mail the rest.
         "django": {"handlers": [], "level": "WARNING"},
+        # Below this level it logs each request with its access key.
+        "botocore": {"level": "WARNING"},
         # It warns of every request that waits for a thread, as the first ones always do.
         "waitress.queue": {"level": "ERROR"},
     },

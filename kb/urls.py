@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/v1/", include("kb.api.urls")),
     path("console/", include("kb.review.urls")),
     path("console/agents/", include("kb.quality.urls")),
+    path("console/connectors/", include("kb.connectors.urls")),
     path("console/generate/", include("kb.sql_templates.generating.urls")),
     path("console/sources/", include("kb.sql_templates.syncing.urls")),
     path("console/templates/", include("kb.sql_templates.editing.urls")),
