@@ -2,11 +2,12 @@
 
 import codecs
 import re
+from contextlib import suppress
 from itertools import pairwise
 
 from charset_normalizer import from_bytes
 
-from kb.documents.blocks import LIST_MARK, MOST_CHARACTERS, TOO_LONG, Block, Shape, tidy
+from kb.documents.blocks import LIST_MARK, MOST_CHARACTERS, Block, Shape, tidy
 from kb.errors import Invalid
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
@@ -17,26 +18,30 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030"}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 WRAPPED_FROM = 60  # characters in a line
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, *, declared: str = "", most: int = MOST_CHARACTERS) -> str:
+    """`declared` is the encoding that the file names, which counts only where the bytes leave doubt."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise Invalid("file", "The file is not text, but an Office file or a zip archive. Check the type in its name.")
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(_encoding(data, declared))
     except UnicodeError:
         text = None
     if text is None or data.startswith(b"%PDF-") or len(_CONTROL.findall(text)) > len(text) / 100:
         raise Invalid("file", "The file is not text in any known encoding. Check its type, or save it as UTF-8.")
     if not tidy(text):
         raise Invalid("file", "The file has no text.")
-    if len(text) > MOST_CHARACTERS:
-        raise Invalid("file", TOO_LONG)
+    if len(text) > most:
+        raise Invalid("file", f"The file has more text than the limit of {most:,} characters.")
     return re.sub("\r+\n|[\r\f\u2028\u2029]", "\n", text)
 
 
-def _encoding(data: bytes) -> str:
+def _encoding(data: bytes, declared: str) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -45,6 +50,11 @@ def _encoding(data: bytes) -> str:
     try:
         data.decode("utf-8")
     except UnicodeDecodeError:
+        with suppress(LookupError, UnicodeError):
+            name = codecs.lookup(declared).name
+            name = _AS_BROWSERS_READ.get(name, name)
+            if not name.startswith("utf") and data.decode(name):
+                return name
         # Detectors guess poorly from a few accents and curly quotes, where Windows-1252 is by far the likeliest.
         runs = re.findall(rb"[\x80-\xff]{3,}", data)
         if sum(map(len, runs)) <= len(data) / 50 and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):

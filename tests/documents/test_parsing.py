@@ -124,7 +124,7 @@ def test_other_scripts_are_detected(text, encoding):
         ("a.md", lambda: b"<!-- nothing -->", "no text"),
         ("a.txt", lambda: bytes(range(256)) * 9, "not text"),
         ("a.txt", manual, "not text"),
-        ("a.docx", lambda: b"PK", r"type \.docx"),
+        ("a.odt", lambda: b"PK", r"type \.odt"),
     ],
 )
 def test_unreadable_file_fails_with_its_cause(name, data, cause):
