@@ -11,7 +11,16 @@ from kb.documents.parsing import FORMATS, MOST_MEGABYTES
 from kb.errors import Invalid
 from kb.review import kinds
 from kb.review.item_form import DayField, GroupsField, ItemForm, LinesField
+from kb.review.kinds import Reference
 from kb.review.models import Revision
+from kb.review.references import hidden_from
+
+# Stands in the form for a superseded document that its editor may not read. No key looks like it.
+KEPT = "*"
+
+
+def reference_to(superseded_key: str) -> Reference:
+    return Reference(kinds.DOCUMENT, superseded_key, "", "supersedes")
 
 
 def metadata_line(name: str, value: object) -> str:
@@ -22,7 +31,7 @@ def metadata_line(name: str, value: object) -> str:
 class DocumentForm(ItemForm):
     file = forms.FileField(
         widget=forms.FileInput({"accept": ",".join(FORMATS)}),
-        help_text=f"PDF, Markdown or text, up to {MOST_MEGABYTES} MB.",
+        help_text=f"PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown, text or an image, up to {MOST_MEGABYTES} MB.",
     )
     title = forms.CharField(required=False, help_text="Citations show it. Left empty, it is the file’s name.")
     authority = forms.ChoiceField(
@@ -48,9 +57,10 @@ class DocumentForm(ItemForm):
             self.fields["file"].help_text += f" Choose none to keep {self.before['filename']}."
         visible = Revision.objects.visible_to(self.actor).of(kinds.DOCUMENT).order_by("item_id", "-number")
         titles = dict(visible.distinct("item_id").values_list("item__key", "title"))
-        if kept := self.before.get("supersedes"):
-            titles.setdefault(kept, "A restricted document")
         choices = [("", "No other document"), *((key, f"{titles[key]} ({key})") for key in sorted(titles))]
+        if (kept := self.before.get("supersedes")) and hidden_from(self.actor, [reference_to(kept)]):
+            choices.append((KEPT, "A document that you may not read"))
+            self.initial = {**self.initial, "supersedes": KEPT}
         help_text = "That document is no longer searched once this one is in effect."
         self.fields["supersedes"] = forms.ChoiceField(choices=choices, required=False, help_text=help_text)
 
@@ -60,6 +70,8 @@ class DocumentForm(ItemForm):
 
     def content(self) -> dict[str, Any]:
         content = super().content() | {"metadata": self._metadata()}
+        if content.get("supersedes") == KEPT:
+            content["supersedes"] = self.before["supersedes"]
         if upload := self.cleaned_data["file"]:
             upload.seek(0)
             return content | {"file": store_file(upload.name, upload), "filename": upload.name}

@@ -5,9 +5,11 @@ import json
 import secrets
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import chain, count
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.text import slugify
 
 from kb.accounts.models import User
 from kb.audit.chain import lock, record
@@ -21,6 +23,7 @@ from kb.review.permissions import Action, require
 from kb.review.references import validate_for
 
 INDEX_JOB = "index_revision"
+SUGGESTED_KEY_LENGTH = 50
 
 
 @transaction.atomic
@@ -88,10 +91,10 @@ def withdraw(revision: Revision, *, actor: User, seen_hash: str) -> None:
 def index(revision_id: int, progress: Progress) -> None:
     """All or nothing, and only once, however often the job runs."""
     revision = Revision.objects.get(pk=revision_id)
-    if revision.indexed:
+    if revision.indexed or revision.deletion_id:
         return
     revision.kind.index(revision, progress)
-    if not Revision.objects.filter(pk=revision_id, indexed=False).update(indexed=True):
+    if not Revision.objects.filter(pk=revision_id, indexed=False, deletion=None).update(indexed=True):
         transaction.set_rollback(True)
 
 
@@ -102,6 +105,15 @@ def locked(revision: Revision, seen_hash: str) -> Revision:
     if revision.content_hash != seen_hash:
         raise Stale("Someone changed this revision after you opened it. Look at it again.")
     return revision
+
+
+def free_key(kind: str, title: str) -> str:
+    stem = slugify(title)
+    if len(stem) > SUGGESTED_KEY_LENGTH:
+        stem = stem[: SUGGESTED_KEY_LENGTH + 1].rsplit("-", 1)[0]
+    stem = stem or kind
+    taken = set(Item.objects.filter(kind=kind, key__startswith=stem).values_list("key", flat=True))
+    return next(key for key in chain([stem], (f"{stem}-{n}" for n in count(2))) if key not in taken)
 
 
 def next_revision(item: Item, author: User) -> Revision:

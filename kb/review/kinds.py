@@ -54,6 +54,8 @@ class Fact:
     code: bool = False
     # Only someone who may read this other item is shown the text.
     reveals: Reference | None = None
+    # It comes from outside the content, and goes when the revision is deleted.
+    erasable: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class Kind(Generic[C]):
     # The items that the content names. Only someone who may read one can name it, or change what is said of it.
     references: Callable[[C], list[Reference]] = lambda content: []
     lesson: Lesson | None = None
+    # Whether its items can be deleted, and held. Its package then registers an eraser.
+    deletable: bool = False
 
 
 _kinds: dict[str, Kind[Any]] = {}

@@ -130,6 +130,9 @@ class Revision(models.Model):
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
     rejection = models.TextField(blank=True)
+    # What a reviewer should look out for, in its kind's own codes. Null until it has been searched for them.
+    flags = ArrayField(models.CharField(max_length=20), null=True)
+    deletion = models.ForeignKey("Deletion", models.PROTECT, null=True, related_name="revisions")
 
     objects = RevisionQuerySet.as_manager()
 
@@ -226,6 +229,29 @@ class Bundle(models.Model):
 
     revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="bundle")
     items = ArrayField(models.BigIntegerField())
+
+
+class Deletion(models.Model):
+    """Who had some revisions' files and text removed, and why."""
+
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    reason = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Hold(models.Model):
+    """Until it is released, the item cannot be deleted."""
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="holds")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    reason = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+    released_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    release_reason = models.TextField(blank=True)
+    released_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item"], condition=Q(released_at=None), name="one_hold")]
 
 
 class Notice(models.Model):

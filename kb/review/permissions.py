@@ -19,6 +19,12 @@ class Action(StrEnum):
     APPROVE = "approve"
     REJECT = "reject"
     RETIRE = "retire"
+    DELETE = "delete"
+    HOLD = "hold"
+    RELEASE = "release"
+
+
+RETENTION = {Action.DELETE, Action.HOLD, Action.RELEASE}
 
 
 def obstacle(action: Action, revision: Revision, actor: User) -> str | None:
@@ -63,6 +69,8 @@ def obstacle(action: Action, revision: Revision, actor: User) -> str | None:
                 return "Only a reviewer or an admin can retire an item."
             if not revision.publications.last_begun().filter(ending__in=["", "suspended"]).exists():
                 return "This revision is not published."
+        case Action.DELETE | Action.HOLD | Action.RELEASE:
+            return _obstacle_to_retention(action, revision, actor)
     return None
 
 
@@ -87,6 +95,26 @@ def _obstacle_to_teaching(revision: Revision, actor: User) -> str | None:
     if revision.item.open():
         return "Another change to this item is being worked on. Wait until it is decided."
     return None if revision == live else "This is not the published revision."
+
+
+def _obstacle_to_retention(action: Action, revision: Revision, actor: User) -> str | None:
+    if not revision.kind.deletable:
+        return "Items of this kind are retired, and never deleted."
+    if action == Action.DELETE and not actor.has_role(Role.REVIEWER, Role.ADMIN):
+        return "Only a reviewer or an admin can delete an item."
+    if action != Action.DELETE and not actor.has_role(Role.AUDITOR, Role.ADMIN):
+        return "Only an auditor or an admin can place or release a hold."
+    held = revision.item.holds.filter(released_at=None).exists()
+    if action == Action.RELEASE:
+        return None if held else "This item is not on hold."
+    if held:
+        return "This item is on hold, and cannot be deleted until that is released."
+    kept = revision.item.revisions.filter(deletion=None)
+    if not kept.filter(pk=revision.pk).exists():
+        return "This revision has been deleted."
+    if action == Action.DELETE and kept.exclude(pk__in=kept.visible_to(actor)).exists():
+        return "This item has a revision that you may not read, so someone who may must delete it."
+    return None
 
 
 def _is_lesson(revision: Revision) -> bool:

@@ -28,7 +28,7 @@ def approve(revision: Revision, *, actor: User, seen_hash: str) -> None:
 def reject(revision: Revision, *, actor: User, seen_hash: str, reason: str) -> None:
     revision = drafting.locked(revision, seen_hash)
     require(Action.REJECT, revision, actor)
-    revision.rejection = _given(reason, "Say why, so that the author can put it right.")
+    revision.rejection = given(reason, "Say why, so that the author can put it right.")
     drafting.close(revision, State.REJECTED, Happening.REJECTED, actor)
 
 
@@ -49,7 +49,7 @@ def retire(revision: Revision, *, actor: User, reason: str) -> None:
     """Stops serving the item. A new revision, once approved, brings it back."""
     revision = drafting.locked(revision, revision.content_hash)
     require(Action.RETIRE, revision, actor)
-    note = _given(reason, "Say why this item is retired.")
+    note = given(reason, "Say why this item is retired.")
     last = revision.publications.last_begun().get()
     last.ends_at = last.ends_at or _clock()
     last.ending, last.ending_note = Publication.Ending.RETIRED, note
@@ -129,7 +129,7 @@ def _with_item(agent: Revision, item: Item, author: User) -> Revision:
     return drafting.store(drafting.next_revision(agent.item, author), content, (), author)
 
 
-def _given(reason: str, request: str) -> str:
+def given(reason: str, request: str) -> str:
     if not reason.strip():
         raise Invalid("reason", request)
     return reason.strip()

@@ -108,6 +108,7 @@ def _by_label(facts: list[Fact]) -> dict[tuple[str, int], Fact]:
 def _facts(revision: Revision, viewer: User, published: Revision | None = None) -> list[Fact]:
     if revision.item.kind != kinds.AGENT:
         facts = revision.kind.render(revision.read(revision.kind.schema))
+        facts = [fact for fact in facts if not (fact.erasable and revision.deletion_id)]
         secret = hidden_from(viewer, (fact.reveals for fact in facts if fact.reveals))
         return [Fact(fact.label, RESTRICTED) if fact.reveals in secret else fact for fact in facts]
     # A bundle is shown by its items' titles. Those that are hidden from the viewer are only counted.

@@ -1,7 +1,6 @@
 """Writing a new item, or a change to one, with its kind's own form."""
 
 from dataclasses import dataclass
-from itertools import chain, count
 from typing import Any
 
 from django import forms
@@ -9,7 +8,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
@@ -20,10 +18,8 @@ from kb.review import drafting, kinds, permissions
 from kb.review.agents import agents_for
 from kb.review.console.finding import find_kind, find_revision, revision_url, section, staff_only
 from kb.review.item_form import ItemForm
-from kb.review.models import Item, Revision, State
+from kb.review.models import Revision, State
 from kb.review.permissions import Action
-
-SUGGESTED_KEY_LENGTH = 50
 
 
 class PlaceForm(forms.Form):
@@ -131,18 +127,9 @@ def _save(editor: Editor, actor: User, *, submit: bool) -> Revision:
     if editor.revision:
         saved = drafting.edit(editor.revision, content, actor=actor, seen_hash=place["seen_hash"], joins=joins)
     else:
-        key = place["key"] or _free_key(editor.kind.name, content.listing().title)
+        key = place["key"] or drafting.free_key(editor.kind.name, content.listing().title)
         saved = drafting.create(editor.kind.name, key, content, actor=actor, joins=joins)
     return drafting.submit(saved, actor=actor, seen_hash=saved.content_hash) if submit else saved
-
-
-def _free_key(kind: str, title: str) -> str:
-    stem = slugify(title)
-    if len(stem) > SUGGESTED_KEY_LENGTH:
-        stem = stem[: SUGGESTED_KEY_LENGTH + 1].rsplit("-", 1)[0]
-    stem = stem or kind
-    taken = set(Item.objects.filter(kind=kind, key__startswith=stem).values_list("key", flat=True))
-    return next(key for key in chain([stem], (f"{stem}-{n}" for n in count(2))) if key not in taken)
 
 
 def _page(request: SignedIn, editor: Editor, status: int = 200) -> HttpResponse:

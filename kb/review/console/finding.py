@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from kb.accounts.access import role_required
 from kb.accounts.models import User
 from kb.review import kinds
 from kb.review.content import KEY
+from kb.review.denials import not_found
 from kb.review.models import Revision, RevisionQuerySet
 from kb.review.permissions import STAFF
 
@@ -31,7 +31,9 @@ def find_revisions(viewer: User, kind: str, key: str) -> RevisionQuerySet:
 
 
 def find_revision(viewer: User, kind: str, key: str, number: int) -> Revision:
-    return get_object_or_404(find_revisions(viewer, kind, key), number=number)
+    if revision := find_revisions(viewer, kind, key).filter(number=number).first():
+        return revision
+    raise not_found(viewer, Revision.objects.of(kind, key).filter(number=number), "console")
 
 
 def revision_url(revision: Revision) -> str:

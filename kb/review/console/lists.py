@@ -25,7 +25,7 @@ class Wording(Func):
     """The strings in a revision's content, without the names of its fields or what it says of other items."""
 
     template = """jsonb_path_query_array(
-        %(expressions)s - 'evidence' - 'steps', 'strict $.** ? (@.type() == "string")'
+        %(expressions)s - 'evidence' - 'steps' - 'supersedes', 'strict $.** ? (@.type() == "string")'
     )::text"""
     output_field = TextField()
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
@@ -14,15 +14,18 @@ from kb.accounts.access import SignedIn
 from kb.accounts.models import Role, User
 from kb.errors import Forbidden, Invalid, Problem
 from kb.jobs.models import Job
-from kb.review import drafting, kinds, permissions, publishing
+from kb.review import deleting, drafting, kinds, permissions, publishing
 from kb.review.agents import agents_for
 from kb.review.console import comparing, status
 from kb.review.console.finding import find_revision, find_revisions, item_url, revision_url, section, staff_only
+from kb.review.denials import not_found
 from kb.review.models import OPEN, Publication, Revision, RevisionQuerySet, State
-from kb.review.permissions import Action
+from kb.review.permissions import RETENTION, Action
 
 # An agent gains a revision whenever an item joins it.
 HISTORY_SHOWN = 10
+# These ask for a reason in a box of their own.
+FORM_OF: dict[str, str] = {Action.DELETE: "delete_form", Action.HOLD: "hold_form", Action.RELEASE: "hold_form"}
 
 
 class ReasonForm(forms.Form):
@@ -36,7 +39,7 @@ def item(request: SignedIn, kind: str, key: str) -> HttpResponse:
     revisions = _revisions(request.user, kind, key)
     history = list(revisions.defer("content").order_by("-number"))
     if not history:
-        raise Http404
+        raise not_found(request.user, Revision.objects.of(kind, key), "console")
     newest = next((each for each in history if each.state != State.WITHDRAWN), history[0])
     shown = revisions.last_published().first() or newest
     visible = Revision.objects.visible_to(request.user)
@@ -63,8 +66,11 @@ def item(request: SignedIn, kind: str, key: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def revision(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
     revisions = _revisions(request.user, kind, key)
-    shown = get_object_or_404(revisions, number=number)
-    form, code = ReasonForm(request.POST if request.method == "POST" else None), 200
+    shown = revisions.filter(number=number).first()
+    if shown is None:
+        raise not_found(request.user, Revision.objects.of(kind, key).filter(number=number), "console")
+    name = FORM_OF.get(request.POST.get("action", ""), "reason_form")
+    form, code = _reason_form(name, request.POST if request.method == "POST" else None), 200
     if form.is_valid():
         try:
             return _decide(request, shown, form.cleaned_data["reason"])
@@ -84,7 +90,7 @@ def revision(request: SignedIn, kind: str, key: str, number: int) -> HttpRespons
         "starts_later": shown.valid_from and shown.valid_from > timezone.localdate(),
         "rows": rows,
         "changes": sum(row.changed for row in rows),
-        "reason_form": form,
+        name: form,
     }
     if shown.state == State.SUBMITTED:
         context["section"] = "queue"
@@ -118,10 +124,23 @@ def _decide(request: SignedIn, shown: Revision, reason: str) -> HttpResponse:
         case Action.RETIRE:
             publishing.retire(shown, actor=actor, reason=reason)
             done, onward = "Retired", item_url(shown)
+        case Action.DELETE:
+            deleting.delete(shown, actor=actor, reason=reason)
+            done, onward = "Deleted", item_url(shown)
+        case Action.HOLD:
+            deleting.place_hold(shown, actor=actor, reason=reason)
+            done, onward = "Placed on hold", item_url(shown)
+        case Action.RELEASE:
+            deleting.release_hold(shown, actor=actor, reason=reason)
+            done, onward = "Hold released", item_url(shown)
         case _:
             raise Problem("Choose one of the buttons on this page.")
     messages.success(request, f"{done}: {shown.title}")
     return redirect(onward)
+
+
+def _reason_form(name: str, data: QueryDict | None = None) -> ReasonForm:
+    return ReasonForm(data, auto_id="id_%s" if name == "reason_form" else f"{name}_%s")
 
 
 def _revisions(viewer: User, kind: str, key: str) -> RevisionQuerySet:
@@ -142,16 +161,19 @@ def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
         "is_open": shown.state in OPEN,
         "is_indexing": _is_indexing(shown),
         "writers": [shown.author, *shown.contributors.exclude(pk=shown.author_id).order_by("pk")],
-        "allowed": allowed,
+        "allowed": allowed - RETENTION,
+        "retention": allowed & RETENTION,
+        "holds": list(shown.item.holds.select_related("by", "released_by").order_by("-pk")) if kind.deletable else [],
         "obstacle": permissions.obstacle(Action.APPROVE, shown, viewer) if awaits_decision else None,
         "publication": publication,
         "used_by": [agent for agent in agents.values() if shown.item.key in agent.settings.bundle.get(kind.name, [])],
         "joins": [agents.get(slug) for slug in shown.joins] if shown.state != State.APPROVED else [],
         "panel": kind.panel(request, shown) if kind.panel else "",
-        "reason_form": ReasonForm(),
+        **{name: _reason_form(name) for name in ("reason_form", *FORM_OF.values())},
     }
 
 
 def _is_indexing(shown: Revision) -> bool:
     job = shown.indexing
-    return not shown.indexed and job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING)
+    under_way = job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING)
+    return under_way and not shown.indexed and not shown.deletion_id

@@ -25,6 +25,7 @@ STATUSES = {
     "retired": Status("Retired"),
     "rejected": Status("Rejected", "bad"),
     "withdrawn": Status("Withdrawn"),
+    "deleted": Status("Deleted"),
 }
 REPLACED = Status("Replaced")
 
@@ -53,13 +54,17 @@ def with_standing(revisions: RevisionQuerySet, today: date) -> RevisionQuerySet:
 
 def having(status: str) -> Q:
     """Matches the revisions for which `of_item` gives this status."""
+    if status == "deleted":
+        return Q(deletion__isnull=False)
     if status not in State.values:
-        return Q(standing=status)
-    return Q(state=status) & (Q(published_number=None) | Q(number__gt=F("published_number")))
+        return Q(standing=status, deletion=None)
+    return Q(state=status, deletion=None) & (Q(published_number=None) | Q(number__gt=F("published_number")))
 
 
 def of_item(revision: Revision) -> list[Status]:
     """Takes the item's newest revision, from `with_standing`."""
+    if revision.deletion_id:
+        return [STATUSES["deleted"]]
     standing, published_number = _standing(revision)
     statuses = [STATUSES[standing]] if standing else []
     if revision.state != State.APPROVED and revision.number > published_number:
@@ -69,6 +74,8 @@ def of_item(revision: Revision) -> list[Status]:
 
 def of_revision(revision: Revision) -> Status:
     """Takes any revision from `with_standing`."""
+    if revision.deletion_id:
+        return STATUSES["deleted"]
     standing, published_number = _standing(revision)
     if revision.state != State.APPROVED:
         return STATUSES[revision.state]
