@@ -23,8 +23,9 @@ __all__ = ["Passage", "ambiguous_field", "filters_for", "neighbours", "search", 
 
 FROM_EACH_SEARCH = 50
 FROM_EACH_AMONG_COPIES = 500
-LEAST_RERANKED = 20
-FUSION_DAMPING = 60  # the usual constant of reciprocal rank fusion
+LEAST_RERANKED = 8
+# Reciprocal rank fusion's usual 60 ranks the best passage of one search below any that both searches found.
+FUSION_DAMPING = 2
 
 
 def superseded(scope: Scope) -> set[str]:
