@@ -20,7 +20,7 @@ APPROVE = "documents:approve"
 
 def upload(client, *files, **shared):
     sent = [SimpleUploadedFile(name, data) for name, data in files]
-    return client.post(reverse("documents:upload"), {"files": sent, "sensitivity": "internal"} | shared, follow=True)
+    return client.post(reverse("documents:upload"), {"chosen": sent, "sensitivity": "internal"} | shared, follow=True)
 
 
 def waiting(key, text=CARE, **content):

@@ -36,7 +36,8 @@ class _FilesField(forms.Field):
 
 
 class UploadForm(forms.Form):
-    files = _FilesField(
+    chosen = _FilesField(
+        label="Files",
         widget=_ManyFilesInput({"accept": ",".join(FORMATS), "data-most-files": MOST_FILES}),
         help_text=f"Up to {MOST_FILES} at once, each up to {MOST_MEGABYTES} MB. "
         "A file with the same name as a document’s becomes its next revision.",
@@ -81,7 +82,7 @@ def upload(request: SignedIn) -> HttpResponse:
     form = UploadForm(*sent, actor=request.user, initial={"joins": request.GET.getlist("agent")})
     if not form.is_valid():
         return render(request, "documents/upload.html", {"section": "items", "form": form})
-    files = [(file.name, file) for file in form.cleaned_data.pop("files")]
+    files = [(file.name, file) for file in form.cleaned_data.pop("chosen")]
     receipts = submit_files(files, Shared(**form.cleaned_data), actor=request.user)
     name = uuid.uuid4()
     earlier = list(request.session.get("uploads", {}).items())[1 - UPLOADS_KEPT :]
