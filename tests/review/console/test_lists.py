@@ -1,10 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from kb.review import drafting, publishing
+from kb.review import deleting, drafting, publishing
 from kb.review.console import lists
 from kb.review.models import Publication
 from tests.content import draft, publish, submitted
+from tests.documents.samples import stored
 from tests.review.console.pages import QA, as_user, queries
 
 
@@ -12,7 +13,9 @@ def listed(user, name, **filters):
     return [each.item.key for each in as_user(user).get(reverse(f"console:{name}"), filters).context["page"]]
 
 
-def test_each_status_finds_its_items(reviewer, operator):
+def test_each_status_finds_its_items(reviewer, operator, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    deleting.delete(draft("document", "deleted", **stored("Old.")), actor=reviewer, reason="Old.")
     draft("qa", "draft", **QA)
     submitted("qa", "submitted", **QA)
     publish("qa", "published", **QA)
