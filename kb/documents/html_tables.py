@@ -2,6 +2,8 @@
 
 from html.parser import HTMLParser
 
+from kb.documents.formats.grids import Budget
+
 WIDEST_SPAN = 100
 
 
@@ -11,22 +13,26 @@ class _Cells(HTMLParser):
         self.texts: list[str] = []
         self.places: dict[tuple[int, int], int] = {}  # row and column -> index in texts
         self.row = -1
+        self.column = 0
+        self.budget = Budget()
         self.has_header = True
         self.in_cell = False
         self.caption = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "tr":
-            self.row += 1
+            self.row, self.column = self.row + 1, 0
         elif tag in ("td", "th"):
             self.row = max(self.row, 0)
             if self.row == 0:
                 self.has_header = tag == "th"
-            column = 0
-            while (self.row, column) in self.places:
-                column += 1
+            while (self.row, self.column) in self.places:
+                self.column += 1
             down, across = (_span(dict(attrs).get(name)) for name in ("rowspan", "colspan"))
-            self.places |= {(self.row + i, column + j): len(self.texts) for i in range(down) for j in range(across)}
+            self.budget.spend(cells=down * across)
+            self.places |= {
+                (self.row + i, self.column + j): len(self.texts) for i in range(down) for j in range(across)
+            }
             self.texts.append("")
             self.in_cell = True
         elif tag in ("br", "p", "div", "li"):
@@ -53,6 +59,7 @@ def read_table(markup: str) -> tuple[str, list[list[str]]]:
     cells.feed(markup)
     cells.close()
     width = max((column + 1 for _, column in cells.places), default=0)
+    Budget().spend(width * (cells.row + 1), sum(len(cells.texts[i]) for i in cells.places.values()))
     rows = [
         [cells.texts[cells.places[row, column]] if (row, column) in cells.places else "" for column in range(width)]
         for row in range(cells.row + 1 if width else 0)

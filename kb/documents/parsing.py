@@ -1,10 +1,11 @@
 """Which parser reads which file, and the limits that hold for all of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import PurePath
 from typing import IO
+from unicodedata import normalize
 
 from kb.documents import images, markdown, pdf, plain_text
 from kb.documents.blocks import MOST_CHARACTERS, TOO_LONG, Block, Layout, lay_out
@@ -82,7 +83,9 @@ def read_bytes(binary_file: IO[bytes]) -> bytes:
 
 
 def parse(name: str, binary_file: IO[bytes], done: Fraction = lambda fraction: None) -> Layout:
-    layout = lay_out(format_of(name).parse(read_bytes(binary_file), done))
+    blocks = format_of(name).parse(read_bytes(binary_file), done)
+    # macOS stores an accent apart from its letter, and nobody types it so.
+    layout = lay_out(replace(block, text=normalize("NFC", block.text)) for block in blocks)
     if not layout.text:
         raise Invalid("file", "The file has no text.")
     if len(layout.text) > MOST_CHARACTERS:

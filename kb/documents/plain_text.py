@@ -5,9 +5,8 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 
-from charset_normalizer import from_bytes
-
 from kb.documents.blocks import LIST_MARK, MOST_CHARACTERS, Block, Shape, tidy
+from kb.documents.formats.encodings import guess
 from kb.errors import Invalid
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
@@ -20,6 +19,7 @@ _MARKS = (
 )
 _AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030"}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 WRAPPED_FROM = 60  # characters in a line
 
@@ -29,7 +29,7 @@ def decode(data: bytes, *, declared: str = "", most: int = MOST_CHARACTERS) -> s
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Invalid("file", "The file is not text, but an Office file or a zip archive. Check the type in its name.")
     try:
-        text = data.decode(_encoding(data, declared))
+        text = _TERMINAL_COLOUR.sub("", data.decode(_encoding(data, declared)))
     except UnicodeError:
         text = None
     if text is None or data.startswith(b"%PDF-") or len(_CONTROL.findall(text)) > len(text) / 100:
@@ -55,12 +55,7 @@ def _encoding(data: bytes, declared: str) -> str:
             name = _AS_BROWSERS_READ.get(name, name)
             if not name.startswith("utf") and data.decode(name):
                 return name
-        # Detectors guess poorly from a few accents and curly quotes, where Windows-1252 is by far the likeliest.
-        runs = re.findall(rb"[\x80-\xff]{3,}", data)
-        if sum(map(len, runs)) <= len(data) / 50 and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
-            return "cp1252"
-        if guess := from_bytes(data).best():
-            return guess.encoding
+        return guess(data) or "utf-8"
     return "utf-8"
 
 

@@ -1,4 +1,4 @@
-"""A chart in a Word or PowerPoint file, as its title and a table of the values that it plots."""
+"""Charts and SmartArt in Word and PowerPoint files. A chart is its title and a table of the values that it plots."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from kb.documents.formats.grids import Budget, cell, table_blocks
 
 
 def chart_blocks(markup: bytes, budget: Budget, page: int | None = None) -> Iterator[Block]:
-    root = etree.fromstring(markup, etree.XMLParser(resolve_entities=False))
+    root = _parsed(markup, budget)
     yield Block(Shape.PROSE, _words(root.find("{*}chart/{*}title")), page)
     axis = _words(root.find(".//{*}catAx/{*}title")) or _words(root.find(".//{*}dateAx/{*}title"))
     # Series share a table when they share their categories, which those of a scatter chart seldom do.
@@ -27,6 +27,16 @@ def chart_blocks(markup: bytes, budget: Budget, page: int | None = None) -> Iter
         rows = [[cell(values.get(place, "")) for _, values in columns] for place in places]
         header = [cell(name) for name, _ in columns]
         yield from table_blocks([header, *rows], budget, page, headed=any(name for name, _ in columns))
+
+
+def diagram_block(markup: bytes, budget: Budget, page: int | None = None) -> Block:
+    texts = map(_words, _parsed(markup, budget).iterfind(".//{*}p"))
+    return Block(Shape.PROSE, "\n".join(filter(None, texts)), page)
+
+
+def _parsed(markup: bytes, budget: Budget) -> Any:
+    budget.spend(characters=len(markup) // 50)  # one stored chart can be placed any number of times
+    return etree.fromstring(markup, etree.XMLParser(resolve_entities=False))
 
 
 def _words(element: Any) -> str:

@@ -26,6 +26,8 @@ def parse(data: bytes, done: Callable[[float], None]) -> list[Block]:
 
 def check(data: bytes) -> list[list[str]]:
     text = plain_text.decode(data).rstrip("\x1a")
+    if text.startswith("```"):  # copied from a chat with its fence
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     if declared := _DECLARED.match(text):
         rows = _rows(text[declared.end() :], declared[1], first_line=2)
     else:

@@ -19,6 +19,7 @@ from kb.documents.formats.package import EXCEL, checked, reading
 from kb.errors import Invalid
 
 MOST_SHEETS = 1000
+TOO_MANY_SHEETS = f"The file has more sheets than the limit of {MOST_SHEETS:,}."
 
 # These built-in dates follow the reader's own computer, so they come out in the one order that nobody misreads.
 _BUILT_IN = {
@@ -38,15 +39,18 @@ class _SheetParser(WorkSheetParser):
 
     def parse_cell(self, element: Any) -> Any:
         found: Any = super().parse_cell(element)
-        is_formula = element.find(FORMULA_TAG) is not None
-        return found | {"uncalculated": is_formula and found["value"] is None and element.get("t") != "str"}
+        formula = element.find(FORMULA_TAG)
+        if formula is not None and found["value"] is None and element.get("t") != "str":
+            # The program that wrote this file saved no result, and an empty cell would hide that.
+            found["value"] = f"={formula.text or ''}"
+        return found
 
 
 def check(data: bytes) -> None:
     archive = checked(data, EXCEL)
     sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)]
     if len(sheets) > MOST_SHEETS:
-        raise Invalid("file", f"The file has more sheets than the limit of {MOST_SHEETS:,}.")
+        raise Invalid("file", TOO_MANY_SHEETS)
     budget = Budget()
     for markup in map(archive.read, sheets):
         budget.spend(cells=markup.count(b"</v>") + markup.count(b"</is>"))
@@ -59,6 +63,8 @@ def parse(data: bytes, done: Callable[[float], None]) -> list[Block]:
     with reading(EXCEL):
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if len({sheet._worksheet_path for sheet in sheets}) < len(sheets):  # type: ignore[attr-defined]
+        raise Invalid("file", "The file is damaged: it lists one sheet several times.")
     blocks: list[Block] = []
     read, written = Budget(), Budget()
     for number, sheet in enumerate(sheets, 1):
@@ -76,15 +82,9 @@ def _rows(sheet: Any, budget: Budget) -> list[Row]:
         parser: Any = _SheetParser(source, sheet._shared_strings, data_only=True)
         for _, row in parser.parse():
             for found in row:
-                uncalculated = found.pop("uncalculated")
                 stored = ReadOnlyCell(sheet, **found)
-                if uncalculated:
-                    raise Invalid(
-                        "file",
-                        f"The formula in {stored.coordinate} of the sheet “{sheet.title}” has no saved result. "
-                        "Open the file in Excel and save it again.",
-                    )
                 if stored.value is not None and (shown := cell(_shown(stored, sheet.parent.epoch))).text:
+                    budget.spend(characters=len(shown.text))
                     places[found["row"], found["column"]] = shown
     hidden_rows = {int(number) for number, row in parser.row_dimensions.items() if _is_hidden(row)}
     hidden_columns = [
@@ -130,5 +130,5 @@ def _shown(stored: Any, epoch: Any) -> str:
     if isinstance(value, date | time | timedelta):
         if code == "General":
             return str(value)
-        value = to_excel(value, epoch)
+        value = to_excel(value, epoch)  # type: ignore[no-untyped-call]
     return number_formats.shown(value, code, epoch)

@@ -84,31 +84,40 @@ def _header_depth(rows: Sequence[Row]) -> int:
 
 def sheet_blocks(rows: Sequence[Row], budget: Budget, level: int) -> Iterator[Block]:
     """A sheet, where nothing marks the tables: titles stand above them, and empty rows within and between them."""
-    for section in _sections(rows):
+    for section, notes in _sections(rows):
         start = _header_row(section)
-        for i, row in enumerate(section[:start]):
-            text = " ".join(each.text for each in filled(row))
+        for i, text in enumerate(map(_line, section[:start])):
             is_title = i == 0 and len(text) <= LONGEST_TITLE and not text.endswith(".")
             yield Block(Shape.HEADING, text, level=level) if is_title else Block(Shape.PROSE, text)
         yield from table_blocks(section[start:], budget)
+        yield from (Block(Shape.PROSE, _line(row)) for row in notes)
 
 
-def _sections(rows: Sequence[Row]) -> Iterator[list[Row]]:
+def _line(row: Row) -> str:
+    return " ".join(each.text for each in filled(row)).removeprefix("# ")
+
+
+def _sections(rows: Sequence[Row]) -> Iterator[tuple[list[Row], list[Row]]]:
+    """Each table's rows with its titles, and the notes below it."""
     section: list[Row] = []
-    titles: list[Row] = []
+    lines: list[Row] = []
     for has_text, group in groupby(rows, key=lambda row: bool(filled(row))):
         if not has_text:
             continue
         band = list(group)
         if all(len(filled(row)) == 1 for row in band):
-            titles += band
+            lines += band
             continue
-        if section and _starts_table([*titles, *band], section):
-            yield section
+        if section and _starts_table([*lines, *band], section):
+            yield section, []
             section = []
-        section += [*titles, *band]
-        titles = []
-    yield [*section, *titles]
+        section += [*lines, *band]
+        lines = []
+    # Lone cells are values, unless they read as notes: a name keeps its row, and a figure its column.
+    if any(_line(row).endswith(".") or _line(row).count(" ") > 5 or ": " in _line(row) for row in lines):
+        yield section, lines
+    else:
+        yield [*section, *lines], []
 
 
 def _starts_table(band: list[Row], section: list[Row]) -> bool:
@@ -119,6 +128,10 @@ def _starts_table(band: list[Row], section: list[Row]) -> bool:
     above = [row for row in section[-20:] if len(filled(row)) > 1]
     if len(above) > 1 and all(map(_has_figures, above[1:])):
         return True
+    if above and all(map(_is_detail, above)):
+        return not _is_detail(wide[0])
+    if above and len(section) < 10 and max(map(_extent, above)) == 2 < len(filled(wide[0])):
+        return True
     return bool(above) and wide[0] is not band[0] and max(map(_extent, wide)) != max(map(_extent, above))
 
 
@@ -126,6 +139,8 @@ def _header_row(rows: Sequence[Row]) -> int:
     widths = Counter(_extent(row) for row in rows[:200] if len(filled(row)) > 1)
     if not widths:
         return 0
+    if len(rows) < 10 and all(len(filled(row)) == 1 or _is_detail(row) for row in rows):
+        return len(rows)
     width = widths.most_common(1)[0][0]
     margin = min(next(i for i, each in enumerate(row) if each.text) for row in rows[:200])
     start = 0
@@ -135,12 +150,13 @@ def _header_row(rows: Sequence[Row]) -> int:
             start = i + 1 if start == i else start
         elif count > 2 or (_extent(row) - margin) * 3 > (width - margin) * 2:
             # Short lines such as "Printed: 1 May" are passed over only if a likely header follows them.
-            return i if not _has_figures(row) and (count > 3 or _ends_in_colon(rows[start])) else start
+            return i if not _has_figures(row) and (count > 3 or _is_detail(rows[start])) else start
     return start
 
 
-def _ends_in_colon(row: Row) -> bool:
-    return filled(row)[0].text.endswith(":")
+def _is_detail(row: Row) -> bool:
+    """Such as "Printed:" beside a date."""
+    return len(filled(row)) == 2 and filled(row)[0].text.endswith(":") and not filled(row)[1].text.endswith(":")
 
 
 def _extent(row: Row) -> int:

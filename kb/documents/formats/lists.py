@@ -40,14 +40,21 @@ def item(mark: str, depth: int, text: str, page: int | None = None) -> Block:
 
 
 def joined(blocks: Iterable[Block]) -> list[Block]:
-    """Each run of items becomes one block, so that its steps are quoted together."""
-    runs: list[list[Block]] = []
-    for block in blocks:
-        if block.continues and runs and runs[-1][-1].continues and runs[-1][-1].page == block.page:
-            runs[-1].append(block)
+    """Each run of items becomes one block, so that its steps are quoted together. Pictures among them follow it."""
+    result: list[Block] = []
+    items: list[Block] = []
+    figures: list[Block] = []
+    for block in [*blocks, Block(Shape.PROSE, "")]:
+        if block.continues:
+            items.append(block)
+        elif items and block.shape == Shape.FIGURE:
+            figures.append(block)
         else:
-            runs.append([block])
-    return [replace(run[0], text="\n".join(each.text for each in run), continues=False) for run in runs]
+            if items:
+                result.append(replace(items[0], text="\n".join(each.text for each in items), continues=False))
+            result += [*figures, block]
+            items, figures = [], []
+    return result[:-1]
 
 
 def on_one_line(block: Block) -> str:

@@ -5,15 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lxml import etree
 from pptx import Presentation
 from pptx.oxml.ns import qn
 from pptx.shapes.group import GroupShape
 from pptx.shapes.shapetree import SlideShapeFactory
 
 from kb.documents.blocks import Block, Shape, tidy
-from kb.documents.formats import lists
-from kb.documents.formats.charts import chart_blocks
+from kb.documents.formats import equations, lists
+from kb.documents.formats.charts import chart_blocks, diagram_block
 from kb.documents.formats.grids import Budget, Cell, cell, table_blocks
 from kb.documents.formats.package import SLIDES, checked, reading
 from kb.errors import Invalid
@@ -35,6 +34,8 @@ def parse(data: bytes, done: Callable[[float], None]) -> list[Block]:
     check(data)
     with reading(SLIDES):
         slides = list(Presentation(io.BytesIO(data)).slides)
+    if len({slide.part for slide in slides}) < len(slides):
+        raise Invalid("file", "The file is damaged: it lists one slide several times.")
     blocks: list[Block] = []
     budget = Budget()
     for page, slide in enumerate(slides, 1):
@@ -87,9 +88,7 @@ def _shape(shape: Any, page: int, budget: Budget) -> Iterator[Block]:
     elif (chart := element.find(".//" + qn("c:chart"))) is not None:
         yield from chart_blocks(shape.part.related_part(chart.get(qn("r:id"))).blob, budget, page)
     elif (diagram := element.find(".//{*}relIds")) is not None:
-        markup = shape.part.related_part(diagram.get(qn("r:dm"))).blob
-        texts = map(_text, etree.fromstring(markup, etree.XMLParser(resolve_entities=False)).iter(qn("a:p")))
-        yield Block(Shape.PROSE, "\n".join(filter(None, texts)), page)
+        yield diagram_block(shape.part.related_part(diagram.get(qn("r:dm"))).blob, budget, page)
     elif element.tag == qn("p:pic"):
         picture = element.find(".//" + qn("a:blip"))
         key = None if picture is None else picture.get(qn("r:embed"))
@@ -102,9 +101,12 @@ def _shape(shape: Any, page: int, budget: Budget) -> Iterator[Block]:
 
 def _text(paragraph: Any) -> str:
     pieces = []
-    for each in paragraph.iter("{*}t", qn("a:br")):
-        style = each.getparent().find(qn("a:rPr"))
-        text = "\n" if each.tag == qn("a:br") else each.text or ""
+    for each in paragraph:
+        style = each.find(qn("a:rPr"))
+        if style is not None and style.get("strike", "noStrike") != "noStrike":
+            continue
+        text = "\n" if each.tag == qn("a:br") else each.findtext(qn("a:t")) or ""
+        text += "".join(map(equations.linear, each.iterfind(".//{*}oMath")))
         is_raised = style is not None and float(style.get("baseline", "0").rstrip("%")) > 0
         pieces.append(lists.raised(text) if is_raised else text)
     return lists.tidy_lines("".join(pieces))

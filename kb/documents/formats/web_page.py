@@ -26,6 +26,7 @@ _FURNITURE_NAME = re.compile(
     r"|cookie[-_]?(banner|consent|notice|bar)|skip[-_]link|sr-only|visually-hidden|d-none|hidden",
     re.IGNORECASE,
 )
+_SHOWN_WHEN_WIDE = re.compile(r"(d-(sm|md|lg|xl)-|(sm|md|lg|xl):)(block|flex|grid|inline|table)[\w-]*")
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = _HEADINGS | {"p", "div", "section", "article", "main", "header", "footer", "aside", "blockquote", "address"}
 _BLOCKS |= {"ul", "ol", "li", "dl", "dt", "dd", "pre", "hr", "details", "summary", "form", "fieldset", "legend"}
@@ -83,6 +84,8 @@ def _is_unread(element: Any) -> bool:
     if element.tag == "button":  # one that opens a panel is often the question that the panel answers
         return element.get("aria-expanded") is None and element.getparent().tag not in _HEADINGS
     names = [element.get("id", ""), *element.get("class", "").split()]
+    if any(map(_SHOWN_WHEN_WIDE.fullmatch, names)):
+        names = [name for name in names if name not in ("hidden", "d-none")]
     is_named = element.tag not in _HEADINGS and element.tag != "section" and any(map(_FURNITURE_NAME.fullmatch, names))
     if is_named or element.tag in ("header", "footer", "aside"):
         if element.xpath(".//main|.//article//p|.//h1[not(.//a)]") or element.tag == "main":
@@ -168,7 +171,7 @@ def _list(element: Any, budget: Budget, depth: int) -> Iterator[Block]:
         for block in _block(child, budget, depth + 1):
             if block.shape == Shape.HEADING and mark not in ("", "-"):
                 yield replace(block, text=f"{mark} {block.text}")
-            elif block.shape in (Shape.TABLE, Shape.HEADING) or block.continues:
+            elif block.shape != Shape.PROSE or block.continues:
                 yield block
                 continue
             else:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import cssselect
-import tinycss2
+import tinycss2  # type: ignore[import-untyped]
 from lxml import etree
 
 from kb.errors import Invalid
@@ -26,14 +26,18 @@ _HIDING = {
     "text-indent": _FAR_OFF,
     "clip": r"rect\(([01](px)?[, ]*){4}\)",
 }
+_INHERITED = ("visibility", "font-size", "color")
 _INLINE = (1_000_000, 0, 0)  # beats the specificity of any selector
 
 Declaration = tuple[str, bool, bool]  # the property, whether it hides, and whether it is important
 
 
 def hidden_elements(root: Any) -> list[Any]:
+    """Where a child of a hidden element shows itself again, the text around that child is removed at once."""
     rules = [rule for style in root.iter("style") if _on_screen(style.get("media", "")) for rule in _rules(style.text)]
-    hiding = {name for _, declarations in rules for name, hides, _ in declarations if hides}
+    inline = [(element, _INLINE, _declarations(element.get("style"))) for element in root.xpath("//*[@style]")]
+    declared = [each for _, each in rules] + [each for _, _, each in inline]
+    hiding = {name for declarations in declared for name, hides, _ in declarations if hides}
     rules = [rule for rule in rules if any(name in hiding for name, _, _ in rule[1])]
     if len(rules) * sum(1 for _ in root.iter()) > MOST_WORK:
         raise Invalid("file", "The page has too many styles to tell what is visible. Print it to PDF instead.")
@@ -42,13 +46,25 @@ def hidden_elements(root: Any) -> list[Any]:
         with suppress(cssselect.SelectorError, etree.XPathError):
             path = cssselect.HTMLTranslator().selector_to_xpath(selector)
             applied += [(element, selector.specificity(), declarations) for element in root.xpath(path)]
-    applied += [(element, _INLINE, _declarations(element.get("style"))) for element in root.xpath("//*[@style]")]
     winners: dict[tuple[Any, str], tuple[tuple[bool, tuple[int, int, int]], bool]] = {}
-    for element, specificity, declarations in applied:
+    for element, specificity, declarations in (*applied, *inline):
         for name, hides, important in declarations:
             if (element, name) not in winners or winners[element, name][0] <= (important, specificity):
                 winners[element, name] = (important, specificity), hides
-    return [element for (element, _), (_, hides) in winners.items() if hides]
+    shown = {key for key, (_, hides) in winners.items() if not hides and key[1] in _INHERITED}
+    holders = {(above, name) for element, name in shown for above in element.iterancestors()}
+    waiting = [key for key, (_, hides) in winners.items() if hides]
+    hidden = []
+    while waiting:
+        element, name = waiting.pop()
+        if (element, name) not in holders:
+            hidden.append(element)
+            continue
+        element.text = None
+        for child in element:
+            child.tail = None
+        waiting += [(child, name) for child in element if (child, name) not in winners]
+    return hidden
 
 
 def _on_screen(media: str) -> bool:

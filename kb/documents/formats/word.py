@@ -12,8 +12,8 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 
 from kb.documents.blocks import Block, Shape, tidy
-from kb.documents.formats import lists
-from kb.documents.formats.charts import chart_blocks
+from kb.documents.formats import equations, lists
+from kb.documents.formats.charts import chart_blocks, diagram_block
 from kb.documents.formats.grids import EMPTY, Budget, Cell, cell, table_blocks
 from kb.documents.formats.package import WORD, checked, reading
 from kb.documents.formats.word_styles import Numbering, Styles, is_on, value
@@ -53,6 +53,16 @@ def _children(parent: Any, *names: str) -> Iterator[Any]:
             yield from _children(child, *names)
 
 
+def _looks_like_heading(runs: list[Any], text: str) -> bool:
+    """Many writers use no styles, and make a short line bold."""
+    is_bold = all(is_on(value(run, "w:rPr/w:b")) for run in runs if tidy(run.findtext(qn("w:t")) or ""))
+    return is_bold and any(map(_is_run, runs)) and re.fullmatch(r"[^\n]{0,79}[^.!,;\n]", text) is not None
+
+
+def _is_run(element: Any) -> bool:
+    return bool(element.tag == qn("w:r"))
+
+
 class _Reader:
     def __init__(self, document: Any) -> None:
         self.part = document.part
@@ -66,6 +76,12 @@ class _Reader:
             for note in root
         }
         self.note_count = 0
+        self.has_list = False
+        self.has_headings = any(
+            self._heading_level(paragraph, style := value(paragraph, "w:pPr/w:pStyle"))
+            and self.styles.name(style) != "title"
+            for paragraph in _children(document.element.body, "p")
+        )
         self.waiting_notes: list[Block] = []
         self.fields: list[bool] = []  # for each open field, whether its code is still being read
 
@@ -74,14 +90,12 @@ class _Reader:
         return parse_xml(found[0].target_part.blob) if found else None
 
     def blocks(self, body: Any) -> Iterator[Block]:
-        in_list = False
         for block in self._content(body):
-            # Notes wait for the end of a list, so that they do not part its steps.
-            if in_list and not block.continues:
+            if block.shape == Shape.HEADING:
                 yield from self._take_notes()
             yield block
-            in_list = block.continues
-            if not in_list:
+            # Notes wait for the end of a list, so that they do not part its steps.
+            if not block.continues and block.shape != Shape.FIGURE:
                 yield from self._take_notes()
         yield from self._take_notes()
 
@@ -96,17 +110,25 @@ class _Reader:
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
         style = value(paragraph, "w:pPr/w:pStyle")
         drawn: list[Block] = []
-        text = lists.tidy_lines("".join(self._run(run, style, drawn) for run in _children(paragraph, "r")))
+        runs = list(_children(paragraph, "r", "oMath"))
+        texts = [self._run(run, style, drawn) if _is_run(run) else equations.linear(run) for run in runs]
+        text = lists.tidy_lines("".join(texts))
+        self.fields = []  # one that was never closed would swallow the rest of the document
         is_removed = any(value(paragraph, f"w:pPr/w:rPr/w:{how}") for how in ("del", "moveFrom", "vanish"))
         mark, depth = ("", 0) if is_removed and not text else self._mark(paragraph, style)
         if text and not re.fullmatch(r"toc (\d|heading)", self.styles.name(style)):
             if level := self._heading_level(paragraph, style):
                 yield Block(Shape.HEADING, tidy(f"{mark.strip('-')} {text}"), level=level)
+            elif mark or (self.has_list and re.match("list (paragraph|continue)", self.styles.name(style))):
+                yield lists.item(mark or "  ", depth, text)
+            elif not self.has_headings and _name(paragraph.getparent()) == "body" and _looks_like_heading(runs, text):
+                yield Block(Shape.HEADING, text, level=2)
             else:
-                yield lists.item(mark, depth, text) if mark else Block(Shape.PROSE, text)
+                yield Block(Shape.PROSE, text)
+        self.has_list = self.has_list or bool(mark)
         caption = self._caption(paragraph.getnext()) if drawn else ""
         for block in drawn:
-            # The caption follows as a paragraph, and is the better account of a picture than its alternative text.
+            # The caption is in the text already, as the next paragraph.
             yield replace(block, description=caption) if block.shape == Shape.FIGURE else block
 
     def _caption(self, paragraph: Any) -> str:
@@ -134,6 +156,7 @@ class _Reader:
         style = value(run, "w:rPr/w:rStyle")
         hidden = self.styles.inherited(run, style, "w:rPr/w:vanish")
         is_hidden = is_on(hidden or self.styles.inherited(None, paragraph_style, "w:rPr/w:vanish"))
+        is_hidden = is_hidden or is_on(value(run, "w:rPr/w:strike")) or is_on(value(run, "w:rPr/w:dstrike"))
         pieces = []
         for child in run:
             name = _name(child)
@@ -167,8 +190,10 @@ class _Reader:
 
     def _drawing(self, drawing: Any) -> Iterator[Block]:
         label = ""
-        for element in _children(drawing, "docPr", "txbxContent", "blip", "imagedata", "chart"):
-            related = self.part.rels.get(element.get(qn("r:embed")) or element.get(qn("r:id")))
+        for element in _children(drawing, "docPr", "txbxContent", "blip", "imagedata", "chart", "relIds"):
+            related = self.part.rels.get(
+                element.get(qn("r:embed")) or element.get(qn("r:id")) or element.get(qn("r:dm"))
+            )
             part = None if related is None or related.is_external else related.target_part
             if _name(element) == "docPr":
                 if is_on(element.get("hidden")):
@@ -176,6 +201,8 @@ class _Reader:
                 label = tidy(element.get("descr") or element.get("title") or "")
             elif _name(element) == "txbxContent":
                 yield from self._content(element)
+            elif _name(element) == "relIds" and part is not None:
+                yield diagram_block(part.blob, self.budget)
             elif _name(element) != "chart":
                 is_image = part is not None and part.content_type in ("image/png", "image/jpeg", "image/tiff")
                 yield Block(Shape.FIGURE, label, image=part.blob if part is not None and is_image else None)

@@ -48,6 +48,7 @@ def understated():
         ("a.csv", lambda: b",,\n,,\n", "no text"),
         ("a.csv", lambda: b"1,2\n" * 100_001, "more rows than the limit"),
         ("a.html", lambda: b"<title>App</title><script>start()</script>", "no text"),
+        ("a.md", lambda: b"<table><tr>" + b"<td colspan=99 rowspan=99>a" * 200, "more cells than the limit"),
         ("a.html", lambda: b"<div>" * 5000 + b"deep", "nested too deeply"),
         ("a.html", lambda: b"<table>" + b"<tr><td colspan=999 rowspan=0>a" * 2000, "more cells than the limit"),
     ],

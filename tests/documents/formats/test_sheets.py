@@ -39,6 +39,10 @@ def rows_of(workbook):
         (",Total\nNorth,4\n", ["|  | Total |", "| North | 4 |"]),
         ('a,b\n"one\ntwo",5" pipe|x\n', ["| a | b |", '| one two | 5" pipe\\|x |']),
         ("id,tags\n1,a;b;c\n2,d;e;f\n", ["| id | tags |", "| 1 | a;b;c |", "| 2 | d;e;f |"]),
+        ("Printed:;May\n\nCode;Fee\n007;1,50\nNA;0\n\nSource: us\n", ["# Printed: May", *FEES, "Source: us"]),
+        ("# Fees\nCode;Fee\n007;1,50\nNA;0\n", ["# Fees", *FEES]),
+        ("```csv\nCode;Fee\n\x1b[32m007\x1b[0m;1,50\nNA;0\n```\n", FEES),
+        ("a,b\nCafe\u0301,1\n", ["| a | b |", "| Caf\xe9 | 1 |"]),
         ("Town\nBath\nYork\n", ["| Town |", "| Bath |", "| York |"]),
         ("a,b\nx,1\n\nMore\nc,d\ny,2\n", ["| a | b |", "| x | 1 |", "# More", "| c | d |", "| y | 2 |"]),
     ],
@@ -52,6 +56,14 @@ def test_csv_is_read_as_typed(source, expected):
     [
         *(("Zürich €", each) for each in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
         ("Größe créée", "cp1252"),
+        ("“É” £5 – 2 m³ don’t", "cp1252"),
+        ("Zürich Café Genève", "mac_roman"),
+        ("Zürich Café Köln", "cp850"),
+        ("Wrocław Białystok Gdańsk", "cp1250"),
+        ("Иван Петров", "cp1251"),
+        ("Иван Петров", "koi8-r"),
+        ("Πάτρα και Κρήτη", "cp1253"),
+        ("ﾄｳｷｮｳ ｷﾞﾝｺｳ 東京支店", "cp932"),
         ("Москва и область", "cp1251"),
         ("東京都の支店です", "cp932"),
     ],
@@ -98,10 +110,9 @@ def test_only_what_is_visible_is_read():
     assert rows_of(workbook) == ["| a | b |", "| 4 | 6 |", "# Other", "Note"]
 
 
-def test_formula_gives_its_saved_result_or_a_refusal():
+def test_formula_gives_its_saved_result_or_else_itself():
     data = saved(book(["a", "b"], [2, "=A2*2"]))
-    with pytest.raises(Invalid, match=r"B2 .* no saved result"):
-        text_of("a.xlsx", data)
+    assert text_of("a.xlsx", data)[-1] == "| 2 | =A2*2 |"
     calculated = edited(data, SHEET, lambda xml: xml.replace(b"<v></v>", b"<v>4</v>").replace(b"<v/>", b"<v>4</v>"))
     assert text_of("a.xlsx", calculated)[-1] == "| 2 | 4 |"
 

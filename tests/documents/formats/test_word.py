@@ -38,6 +38,13 @@ def with_paragraphs(*paragraphs):
         (run("shown") + run("hidden", "<w:vanish/>") + run("!", '<w:vanish w:val="0"/>'), "shown!"),
         (f"<w:sdt><w:sdtContent><w:hyperlink>{run('link')}</w:hyperlink></w:sdtContent></w:sdt>", "link"),
         (field("begin") + run("code") + field("separate") + run("result") + field("end"), "result"),
+        (run("old ", "<w:strike/>") + run("new"), "new"),
+        (run("Refunds", "<w:b/>"), "## Refunds"),
+        (run("Never do this.", "<w:b/>"), "Never do this."),
+        (
+            f"<m:oMath {nsdecls('m')}><m:f><m:num>{run('1')}</m:num><m:den>{run('n+1')}</m:den></m:f></m:oMath>",
+            "1/(n+1)",
+        ),
         (run("10") + run("3", '<w:vertAlign w:val="superscript"/>'), "10³"),
         ('<w:r><w:sym w:font="Symbol" w:char="F0A3"/></w:r>' + run("5"), "≤5"),
         (f"<w:r><w:pict><w:txbxContent><w:p>{run('boxed')}</w:p></w:txbxContent></w:pict></w:r>", "boxed"),
