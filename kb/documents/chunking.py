@@ -28,7 +28,7 @@ def cut(layout: Layout) -> list[Cut]:
         whole = replace(stretch, end=end) if stretch.shape in (Shape.TABLE, Shape.FIGURE) else None
         if stretch.shape == Shape.FIGURE:
             # A caption too long for the embedder goes on in further chunks.
-            for first, last in _within_limit(text, 0, len(text)) if text or stretch.description else ():
+            for first, last in _within_limit(text, 0, len(text)):
                 cuts.append(Cut(stretch.start + first, stretch.start + last, stretch.page, stretch.headings, "", whole))
             joinable = False
             continue

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict
@@ -59,10 +59,10 @@ def describe(layout: Layout, title: str, sensitivity: str, done: Callable[[float
                 may_ask = False
         stretches[index] = replace(unit, description=_shortened(description, LONGEST[unit.shape]), image=None)
         done(count / len(units))
-    return replace(layout, stretches=tuple(stretches))
+    return replace(layout, stretches=tuple(each for each in stretches if each.end > each.start or each.description))
 
 
-def _ask(material: dict[str, object]) -> str:
+def _ask(material: Mapping[str, object]) -> str:
     said = chat.ask(PROMPT, json.dumps(material, ensure_ascii=False), Description).value.description
     return "" if is_aimed_at_a_model(said) else _shortened(said, LONGEST[Shape.TABLE])
 
@@ -82,7 +82,8 @@ def _words_in_pictures(units: list[Stretch]) -> dict[bytes, str]:
 def _caption(layout: Layout, index: int) -> str:
     """A table's caption usually stands above it, and a figure's below."""
     unit = layout.stretches[index]
-    after = next((each for each in layout.stretches[index + 1 :] if not each.continues), None)
+    later = (layout.stretches[i] for i in range(index + 1, len(layout.stretches)))
+    after = next((each for each in later if not each.continues), None)
     before = layout.stretches[index - 1] if index else None
     for near in (before, after) if unit.shape == Shape.TABLE else (after, before):
         if near and near.shape == Shape.PROSE and near.end - near.start <= LONGEST_CAPTION:

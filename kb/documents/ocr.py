@@ -127,7 +127,9 @@ def _words(lines: list[ElementTree.Element]) -> list[Sighting]:
             said = _said(word)
             if text := "".join(word.itertext()).strip():
                 # A doubtful word is marked rather than left out, since it may be a "not".
-                text = text if said["x_wconf"][0] >= LEAST_CONFIDENCE else ILLEGIBLE
+                if said["x_wconf"][0] < LEAST_CONFIDENCE:
+                    is_bullet = word is line[0] and len(line) > 2 and len(text) == 1 and not text.isdigit()
+                    text = "•" if is_bullet else ILLEGIBLE
                 left, _, right, _ = said["bbox"]
                 words.append(Sighting(text, left + skew * baseline, right + skew * baseline, baseline, size))
     return words

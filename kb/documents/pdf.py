@@ -13,6 +13,7 @@ from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 from kb.documents import ocr, scans
 from kb.documents.blocks import Block
 from kb.documents.pdf_blocks import Pages, blocks_of
+from kb.documents.pdf_columns import Gutters
 from kb.documents.pdf_figures import Figure
 from kb.documents.pdf_lines import Piece, read_page
 from kb.documents.pdf_pictures import PICTURE_DPI, cut_out, may_be_scanned, pdfium_lock, render
@@ -60,11 +61,12 @@ def parse(data: bytes, done: Callable[[float], None]) -> list[Block]:
     check(data)
     pages: Pages = []
     shown: list[Box] = []
+    gutters: Gutters = set()
     scanned = 0
     try:
         with pdfplumber.open(io.BytesIO(data)) as document:
             for page in document.pages:
-                pieces = read_page(page)
+                pieces = read_page(page, gutters)
                 if may_be_scanned(page):
                     ocr.check_pages(scanned := scanned + 1)
                     scan = ocr.read(render(data, page.page_number))

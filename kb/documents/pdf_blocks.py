@@ -8,10 +8,13 @@ from kb.documents.blocks import LIST_MARK, Block, Shape, cells, table, table_row
 from kb.documents.pdf_figures import Figure
 from kb.documents.pdf_lines import Line, Piece
 from kb.documents.pdf_tables import Grid
+from kb.language.english import FUNCTION_WORDS
 
 LONGEST_HEADING = 120
+LEAST_IMPRINT = 40  # characters; a running line this long is known even when other digits in it change
 
-_PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(\d+)(?: ?(?:of|/) ?\d+)?[-– ]*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(\d{1,6})(?: ?(?:of|/) ?\d+)?[-– ]*", re.IGNORECASE)
+_CAPTION = re.compile(r"(?:table|figure|fig\.) \d", re.IGNORECASE)
 _FINISHED = re.compile(r"""[.!?:;]["'”’)]*$""")
 
 Pages = list[list[Piece]]
@@ -23,30 +26,44 @@ def blocks_of(pages: Pages) -> list[Block]:
 
 def _without_furniture(pages: Pages) -> Pages:
     """Drops page numbers, and lines that recur in the margins of most pages with no change but the page number."""
-
-    def marks(line: Line, number: int) -> set[tuple[object, ...]]:
-        place = () if line.scanned else (round(line.top / 6), line.size)
-        counted = {
-            (*place, line.text[: found.start()], int(found[0]) - number, line.text[found.end() :])
-            for found in re.finditer(r"\d{1,6}", line.text)
-        }
-        return {(*place, line.text), *counted}
-
+    margins = [
+        (n, each) for n, page in enumerate(pages, 1) for each in page if isinstance(each, Line) and each.in_margin
+    ]
     seen = defaultdict(set)
-    for number, page in enumerate(pages, 1):
-        for piece in page:
-            if isinstance(piece, Line) and piece.in_margin:
-                for mark in marks(piece, number):
-                    seen[mark].add(number)
+    for number, line in margins:
+        for mark in _marks(line, number):
+            seen[mark].add(number)
+    least = max(2, 0.4 * len(pages))
+    running = {(n, line) for n, line in margins if any(len(seen[mark]) >= least for mark in _marks(line, n))}
+    patterns = {_pattern(line) for _, line in running if len(line.text) >= LEAST_IMPRINT}
+    # An offprint does not start at page 1.
+    offsets = Counter(int(word) - n for n, line in running for word in set(re.findall(r"\b\d{1,6}\b", line.text)))
 
     def is_furniture(piece: Piece, number: int) -> bool:
         if not isinstance(piece, Line) or not piece.in_margin:
             return False
-        if (found := _PAGE_NUMBER.fullmatch(piece.text)) and found[1] == str(number):
+        found = _PAGE_NUMBER.fullmatch(piece.text)
+        if found and (int(found[1]) == number or offsets[int(found[1]) - number] >= least):
             return True
-        return any(len(seen[mark]) >= max(2, 0.4 * len(pages)) for mark in marks(piece, number))
+        return (number, piece) in running or _pattern(piece) in patterns
 
     return [[piece for piece in page if not is_furniture(piece, number)] for number, page in enumerate(pages, 1)]
+
+
+def _place(line: Line) -> tuple[float, ...]:
+    return () if line.scanned else (round(line.top / 6), line.size)
+
+
+def _marks(line: Line, number: int) -> set[tuple[object, ...]]:
+    counted = {
+        (_place(line), line.text[: found.start()], int(found[0]) - number, line.text[found.end() :])
+        for found in re.finditer(r"\d{1,6}", line.text)
+    }
+    return {(_place(line), line.text), *counted}
+
+
+def _pattern(line: Line) -> tuple[object, ...]:
+    return _place(line), re.sub(r"\d", "0", line.text)
 
 
 def _blocks(pages: Pages) -> list[Block]:
@@ -78,7 +95,8 @@ def _blocks(pages: Pages) -> list[Block]:
                 blocks.append(Block(Shape.HEADING, piece.text, number, level))
             else:
                 open_ended = last is not None and last.shape == Shape.PROSE and not _FINISHED.search(last.text)
-                blocks.append(Block(Shape.PROSE, piece.text, number, continues=open_ended and piece.text[0].islower()))
+                goes_on = piece.text[0].islower() or bool(last and before and _tops_next_column(last, before, piece))
+                blocks.append(Block(Shape.PROSE, piece.text, number, continues=open_ended and goes_on))
             before = piece
     for place, figure in reversed(figures):
         # A figure must not part a sentence or a table from its continuation.
@@ -99,18 +117,29 @@ def _heading_levels(lines: list[Line]) -> dict[tuple[float, bool], int]:
 
 
 def _may_head(line: Line) -> bool:
+    if _CAPTION.match(line.text):
+        return False  # however bold, it does not head the text after its table or figure
     return len(line.text) <= LONGEST_HEADING and any(map(str.isalpha, line.text)) and line.text[-1] not in ".,;"
 
 
 def _same_block(before: Line, line: Line) -> bool:
-    return abs(before.size - line.size) <= 1 and before.top < line.top < before.bottom + 0.65 * line.size
+    alike = min(abs(before.size - line.size), abs(before.last_size - line.size)) <= 1
+    return alike and before.top < line.top < before.bottom + 0.65 * line.size
+
+
+def _tops_next_column(last: Block, before: Line, line: Line) -> bool:
+    is_paragraph = len(last.text) > len(before.text) and not LIST_MARK.match(line.text)
+    return is_paragraph and line.left > before.right and (line.size, line.bold) == (before.size, before.bold)
 
 
 def _joint(before: Line, line: Line, page: list[Piece]) -> str:
     if LIST_MARK.match(line.text):
         return "\n"
-    if re.search(r"\S[-–]$", before.text):
+    if re.search(r"\S[-–@]$|://$", before.text):
         return ""
+    words = before.text.split()
+    if words[-1] in FUNCTION_WORDS or (len(words) >= 10 and before.text[-1].islower() and line.text[0].isdigit()):
+        return " "
     # A line that had room for the next word was ended on purpose.
     edge = max(each.right for each in page if isinstance(each, Line) and abs(each.left - before.left) < 30)
     room = (len(line.text.split()[0]) + 2) * line.size * 0.7

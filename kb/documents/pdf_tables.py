@@ -1,10 +1,13 @@
 """Tables in a PDF: those drawn with rules, and those that only line their columns up."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from pdfplumber.table import Table
+from pdfplumber.page import Page
+from pdfplumber.table import Table, merge_edges
 
 from kb.documents.blocks import LIST_MARK, tidy
 
@@ -12,6 +15,8 @@ SPACING: dict[str, Any] = {"x_tolerance_ratio": 0.15}
 LEAST_UNRULED_ROWS = 3
 STUB = -1  # the column of row names, when nothing stands above it
 LONGEST_LAST_ROW = 100  # one cell across the foot of a table is a note if it has more characters
+
+_LEADER = re.compile(r" \.{2,}(?= |$)|\.{4,}")
 
 Word = dict[str, Any]
 Box = tuple[float, float, float, float]
@@ -28,6 +33,24 @@ class Grid:
         return self.box[1]
 
 
+def drawn_tables(page: Page) -> list[Table]:
+    """Closes the sides, and the foot, of tables that are ruled only between their columns and around their header."""
+    edges = merge_edges([edge for edge in page.edges if max(edge["width"], edge["height"]) >= 1], 3, 3, 3, 3)
+    across = [edge for edge in edges if edge["orientation"] == "h"]
+    down = [edge for edge in edges if edge["orientation"] == "v"]
+    spans = Counter((round(edge["top"]), round(edge["bottom"])) for edge in down)
+    sides, feet = [], []
+    for edge in {(round(edge["top"]), round(edge["bottom"])): edge for edge in down}.values():
+        top, bottom = edge["top"], edge["bottom"]
+        met = [h for h in across if top - 3 <= h["top"] <= bottom + 3 and h["x0"] + 9 < edge["x0"] < h["x1"] - 9]
+        left, right = (met[0]["x0"], met[0]["x1"]) if met else (0, 0)
+        alike = all(abs(h["x0"] - left) < 3 and abs(h["x1"] - right) < 3 for h in met)
+        if len(met) >= 2 and alike and spans[round(top), round(bottom)] >= 2:
+            sides += [edge | {"object_type": "rect_edge", "x0": x, "x1": x} for x in (left, right)]
+            feet.append(met[0] | {"object_type": "rect_edge", "top": bottom, "bottom": bottom})
+    return page.find_tables({"explicit_vertical_lines": sides, "explicit_horizontal_lines": feet})
+
+
 def ruled(found: Table) -> Grid | None:
     """None for a frame around a note, or a chart's grid."""
     texts = found.extract(**SPACING)
@@ -42,6 +65,7 @@ def ruled(found: Table) -> Grid | None:
     captions: list[str] = []
     grouped = False
     bottom = found.bbox[3]
+    last_top = max((box[1] for box, text in boxes.items() if text), default=bottom)
     for row in found.rows:
         # A merged cell's text holds for each row and column that it covers.
         level = [box for box in boxes if box[1] <= row.bbox[1] < box[3]]
@@ -51,15 +75,15 @@ def ruled(found: Table) -> Grid | None:
             continue
         if len(set(covering)) == 1 and not rows:
             captions.append(values[0])
-        elif len(set(covering)) == 1 and row.bbox[3] >= bottom and len(values[0]) > LONGEST_LAST_ROW:
-            bottom = row.bbox[1]
+        elif len(set(covering)) == 1 and row.bbox[1] >= last_top and len(values[0]) > LONGEST_LAST_ROW:
+            bottom = last_top
         elif len(set(covering)) == 1:
             rows.append([values[0], *[""] * (len(values) - 1)])
         elif grouped and not any(value[:1].isdigit() for value in values):
             rows[0] = [" ".join(dict.fromkeys(names)) for names in zip(rows[0], values, strict=True)]
             grouped = False
         elif rows:
-            rows += _unstack(values)
+            rows += _led_rows(found, covering) if _LEADER.search(values[0]) else _unstack(values)
             grouped = False
         else:
             edges = pairwise([*lefts, found.bbox[2]])
@@ -76,9 +100,9 @@ def ruled(found: Table) -> Grid | None:
 
 def _column_name(found: Table, box: Box, left: float, right: float) -> str:
     """A header cell may span columns, and name each of them on its last line."""
-    words = found.page.filter(lambda each: inside(each, box)).extract_words(**SPACING)
+    words = _words_in(found, box)
     last_line = [word for word in words if word["bottom"] > words[-1]["top"] + words[-1]["height"] / 2]
-    if last_line and len(_phrases(last_line, gap=0.5)) > 1:
+    if last_line and len(phrases_of(last_line, gap=0.5)) > 1:
         words = [word for word in words if word not in last_line or inside(word, (left, box[1], right, box[3]))]
     return " ".join(word["text"] for word in words)
 
@@ -92,6 +116,24 @@ def _is_figures(value: str) -> bool:
     """A cell full of numbers is a chart or a whole table, and the rules around it are the page's layout."""
     words = value.split()
     return sum(not any(map(str.isalpha, word)) for word in words) > max(20, len(words) / 2)
+
+
+def _led_rows(found: Table, boxes: list[Box | None]) -> list[list[str]]:
+    """Where dots lead the eye in place of rules, a row begins at each height at which every cell has a line."""
+    stacks = [rows_of(_words_in(found, box)) if box else [] for box in boxes]
+    tops = [line[0]["top"] for line in stacks[0]]
+    level = [top for top in tops if all(any(abs(line[0]["top"] - top) < 1 for line in s) for s in stacks if s)]
+
+    def between(stack: list[list[Word]], high: float, low: float) -> str:
+        words = [word["text"] for line in stack if high <= line[0]["top"] < low for word in line]
+        return _LEADER.sub("", " ".join(words))
+
+    bounds = pairwise([float("-inf"), *(top - 1 for top in level[1:]), float("inf")])
+    return [[between(stack, high, low) for stack in stacks] for high, low in bounds]
+
+
+def _words_in(found: Table, box: Box) -> list[Word]:
+    return found.page.filter(lambda each: inside(each, box)).extract_words(**SPACING)
 
 
 def _unstack(values: list[str]) -> list[list[str]]:
@@ -109,7 +151,7 @@ def unruled(rows: list[list[Word]], first: int) -> tuple[list[Grid], int]:
 
     Where rows are indented under labels, each label's rows are a table, with the label above its first column.
     """
-    header = _phrases(rows[first])
+    header = phrases_of(rows[first])
     if len(header) < 2 or LIST_MARK.fullmatch(header[0]["text"] + " ") or header[0]["text"].endswith(":"):
         return [], 0
     groups: list[tuple[str, list[dict[int, str]]]] = [("", [])]
@@ -162,9 +204,9 @@ def _is_label(placed: dict[int, str], pair: list[list[Word]], header: list[Word]
 def _placed(row: list[Word], header: list[Word]) -> dict[int, str]:
     """The row's text under each column. Empty if it does not keep to them."""
     placed = {}
-    for wide in _phrases(row):
+    for wide in phrases_of(row):
         # Cells in a tight table are closer together than the names above them.
-        tight = _phrases([word for word in row if wide["x0"] <= word["x0"] < wide["x1"]] or [wide], gap=0.55)
+        tight = phrases_of([word for word in row if wide["x0"] <= word["x0"] < wide["x1"]] or [wide], gap=0.55)
         for phrase in [wide] if len(_columns_over(wide, header)) == 1 else tight:
             columns = _columns_over(phrase, header)
             if len(columns) != 1 or columns[0] in placed:
@@ -179,7 +221,17 @@ def _columns_over(phrase: Word, header: list[Word]) -> list[int]:
     return [STUB] if beside and over in ([], [0]) else over
 
 
-def _phrases(row: list[Word], gap: float = 1.0) -> list[Word]:
+def rows_of(words: list[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda each: each["top"] + each["bottom"]):
+        if rows and (word["top"] + word["bottom"]) / 2 < rows[-1][0]["bottom"]:
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [sorted(row, key=lambda each: each["x0"]) for row in rows]
+
+
+def phrases_of(row: list[Word], gap: float = 1.0) -> list[Word]:
     """Joins words that are no further apart than `gap` times their height."""
     phrases = [row[0]]
     for word in row[1:]:

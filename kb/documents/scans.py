@@ -17,7 +17,8 @@ def pieces(scan: Scan) -> list[Piece]:
     if not scan.legible:
         return []
     scale = BODY / median(word.size for word in scan.words for _ in word.text)
-    arranged = arrange([_word(word, scale) for word in scan.words], (0, 0, scan.width * scale, scan.height * scale))
+    sheet = (0, 0, scan.width * scale, scan.height * scale)
+    arranged = arrange([_word(word, scale) for word in scan.words], sheet, set())
     return [_as_scanned(piece) if isinstance(piece, Line) else piece for piece in arranged]
 
 
@@ -38,4 +39,5 @@ def _word(word: Sighting, scale: float) -> Word:
 
 def _as_scanned(line: Line) -> Line:
     text = re.sub(r"^[«»¢*+°·] ", "- ", _ILLEGIBLE_RUN.sub(ILLEGIBLE, line.text))  # as bullets are misread
-    return replace(line, text=text, scanned=True)
+    size = BODY if ILLEGIBLE in text else line.size  # a smudge measures large, but is no heading
+    return replace(line, text=text, size=size, last_size=size, scanned=True)
