@@ -29,7 +29,9 @@ class ConnectorForm(forms.Form):
     endpoint = forms.CharField(max_length=300, help_text="Such as https://storage.example.com.")
     region = forms.CharField(required=False, help_text="Leave it empty if the server has no regions.")
     bucket = forms.CharField()
-    prefix = forms.CharField(required=False, max_length=500, help_text="A folder in the bucket. Empty for all of it.")
+    prefix = forms.CharField(  # type: ignore[assignment]
+        required=False, max_length=500, help_text="A folder in the bucket. Empty for all of it."
+    )
     access_key = _key_field()
     secret_key = _key_field()
     minutes = forms.TypedChoiceField(label="Sync", choices=Connector.Schedule.choices, coerce=int)

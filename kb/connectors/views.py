@@ -73,7 +73,8 @@ def edit(request: SignedIn, connector_id: int | None = None, of_type: str = "") 
 @role_required(Role.ADMIN)
 @require_safe
 def connector(request: SignedIn, connector_id: int) -> HttpResponse:
-    connector = get_object_or_404(Connector, pk=connector_id)
+    # In one query, or a run that ends just now would show neither as under way nor with its result.
+    connector = get_object_or_404(Connector.objects.select_related("job"), pk=connector_id)
     filters = FileFilters(request.GET)
     files = _files(connector, request.user) if filters.is_valid() else File.objects.none()
     if words := filters.cleaned_data.get("q"):

@@ -65,6 +65,7 @@ def running(folder):
         server = subprocess.Popen(command, cwd=folder, env={"HOME": str(folder)}, stdout=log, stderr=log)
     try:
         with bucket.connected(endpoint, "", BUCKET, "", KEYS) as opened:
+            opened.client.meta.events.register("before-sign.s3.PutObject", send_at_once)
             deadline = time.monotonic() + 90
             while not takes_a_file(opened.client):
                 if server.poll() is not None or time.monotonic() > deadline:
@@ -74,6 +75,10 @@ def running(folder):
     finally:
         server.kill()
         server.wait()
+
+
+def send_at_once(request, **_):
+    del request.headers["Expect"]
 
 
 def free_ports():

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from kb.audit import chain
 from kb.celery import app
-from kb.connectors import actions, tasks, urls
+from kb.connectors import actions, tasks, urls, views
 from kb.connectors.models import Connector
 from kb.errors import Forbidden
 from kb.jobs import queue
@@ -59,6 +59,20 @@ def test_an_admin_connects_a_folder_sees_its_files_and_removes_it(console, folde
     assert document.open()
     log = console.get(reverse("console:audit"), {"happening": "connector_removed"})
     assert len(log.context["sentences"]) == 1 and chain.verify()
+
+
+def test_a_run_that_ends_while_the_page_loads_is_not_missed(console, admin, connector, monkeypatch):
+    actions.sync_now(connector, actor=admin)
+    fetch = views.get_object_or_404
+
+    def fetch_then_finish(*arguments, **lookups):
+        found = fetch(*arguments, **lookups)
+        queue.run(found.job_id)
+        return found
+
+    monkeypatch.setattr(views, "get_object_or_404", fetch_then_finish)
+
+    assert address("progress", connector) in console.get(address("connector", connector)).text
 
 
 def test_a_file_that_the_worker_could_not_read_shows_as_failed(console, folder, connector):
