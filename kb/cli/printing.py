@@ -18,6 +18,10 @@ def print_reply(reply: dict[str, Any]) -> None:
         console.print(_text(reply["message"]))
     for option in reply["options"]:
         console.print(_text(f"  - {option['question']}"))
+    for result in reply["search_results"]:
+        console.print(
+            _text(f"Search result, not an answer: {_place(result['title'], result)}: {result['quote']}", "dim")
+        )
     for i, part in enumerate(reply["parts"]):
         console.print(_text("\n" * bool(i) + part["text"]))
         if part["kind"] == "sql":
@@ -52,7 +56,11 @@ def _print_rows(console: Console, part: dict[str, Any]) -> None:
 
 def _provenance(part: dict[str, Any]) -> list[str]:
     if not part["verified"]:
-        return [f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]]
+        return [
+            *(f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]),
+            *("Its review is overdue." for each in part["citations"] if each["review_overdue"]),
+            *(f"{_place(each['title'], each)} says otherwise: {each['quote']}" for each in part["conflicts"]),
+        ]
     by = f"approved by {', '.join(part['approved_by'])}" if part["approved_by"] else "imported as reviewed elsewhere"
     lines = [f"Verified: {by} on {part['approved_at'][:10]}"]
     if "ran_at" in part:

@@ -1,43 +1,33 @@
 """A quoted answer from the documents, or "not here"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from kb.documents.blocks import tidy
-from kb.documents.chunking import as_searched, context
-from kb.documents.keywords import LONGEST_TERM, terms
-from kb.documents.models import Posting, StoredText
-from kb.documents.reading import Reading, read_passages
-from kb.documents.search import Passage, search, searchable
-from kb.documents.texts import restore
+from kb.documents.chunking import context
+from kb.documents.citing import Citation, cite, text_of
+from kb.documents.confidence import confidence
+from kb.documents.keywords import LONGEST_TERM
+from kb.documents.models import Posting
+from kb.documents.reading import Reading, leans_back, read_passage, snippet
+from kb.documents.search import Passage, ambiguous_field, filters_for, neighbours, search, searchable
+from kb.documents.steps import run_of_steps
 from kb.language.codes import find_codes
 from kb.language.inference import embed
+from kb.language.sought import sought
 from kb.language.text import fold
 from kb.review.scope import Scope
 
-MOST_READ = 5
-# By how much the reader must prefer its answer to "not here". It is usually sure of a question that is put in the
-# passage's own words, so doubt there suggests a twist that the passage does not cover.
-LEAST_MARGIN = 0.0
-LEAST_MARGIN_IN_THE_SAME_WORDS = 3.0
-SAME_WORDS = 0.6  # the share of the question's terms
+MOST_CONSIDERED, MOST_READ, MOST_RESULTS = 5, 3, 3
+SURE = 0.79
+# A second source is believed more readily, once a first has shown that the documents deal with the question.
+LIKELY = 0.4
 SAME_MATTER = 0.5  # the cosine of two quotes
-# In the reranker's logits: a passage this far below the best is about something else.
-RELEVANCE_WINDOW = 5.0
-
-
-@dataclass(frozen=True)
-class Citation:
-    document: str  # its key
-    title: str
-    version: int
-    page: int | None
-    section: str
-    quote: str  # exactly the stored text from `start` to `end`
-    revision_id: int
-    start: int
-    end: int
+# In the reranker's logits.
+RELEVANCE_WINDOW = 4.0  # a passage this far below the best is about something else
+WORTH_SHOWING = -9.0
+ABOUT_THESE_STEPS = 3.0
 
 
 @dataclass(frozen=True)
@@ -46,56 +36,118 @@ class Finding:
     citations: tuple[Citation, ...]
     why: str
     considered: tuple[Passage, ...] = ()
+    conflicts: tuple[Citation, ...] = ()  # other documents that say otherwise, and do not prevail
+    results: tuple[Citation, ...] = ()  # with no answer, the nearest passages
+    choice: str = ""  # a question for the asker, where the answer depends on a region or the like
+    confidence: float | None = None
+    surroundings: str = ""  # the passage that answers, with its headings
+    filters: str = ""
 
 
 def answer_from_documents(scope: Scope, question: str) -> Finding:
     question = tidy(question)
-    passages = tuple(search(scope, question, MOST_READ))
-    if not passages:
-        return Finding(None, (), "There are no documents to search.")
-    best, why = _choose(question, passages)
+    passages = tuple(search(scope, question, MOST_CONSIDERED))
+    filters = filters_for(scope, question)
+    empty = "No document passes the filters." if filters else "There are no documents to search."
+    finding = _find(question, passages) if passages else Finding(None, (), empty)
     # The models take a while, and access may have ended meanwhile.
     used = {passage.revision_id for passage in passages}
     if searchable(scope).filter(pk__in=used).count() < len(used):
         return Finding(None, (), "The documents changed while the question was being answered.")
-    return Finding(best.text, (_cite(best),), why, passages) if best else Finding(None, (), why, passages)
+    results = () if finding.text else _results(question, passages)
+    return replace(finding, considered=passages, results=results, filters=filters.description if filters else "")
 
 
-def _choose(question: str, passages: Sequence[Passage]) -> tuple[Reading | None, str]:
-    """The most relevant passage decides whether there is an answer: asking the others too mostly adds wrong ones."""
+def _find(question: str, passages: Sequence[Passage]) -> Finding:
     fitting = [passage for passage in passages if _keeps_to_the_codes(question, passage, passage.text)]
-    if not fitting or fitting[0].score < passages[0].score - RELEVANCE_WINDOW:
-        return None, "The nearest passages are not about the code that the question names."
-    first = next(iter(read_passages(question, fitting[:1])), None)
-    if first is None or not _answers(question, first):
-        return None, "The most relevant passage does not clearly answer the question."
+    near = [passage for passage in fitting if passage.score >= passages[0].score - RELEVANCE_WINDOW]
+    if not near:
+        return Finding(None, (), "The nearest passages are not about the code that the question names.")
+    judged = _judge(question, near[:MOST_READ], passages)
+    first, sure = max(judged, key=lambda each: each[1], default=(None, 0.0))
+    if first is None or sure < SURE:
+        return Finding(None, (), "None of the nearest passages clearly answers the question.", confidence=sure)
+    elsewhere = [each for each in fitting if each.revision_id != first.passage.revision_id]
+    if varying := ambiguous_field([first.passage, *elsewhere]):
+        name, values = varying
+        choice = f"That depends on the {name}. Ask again, naming one of these: {', '.join(values)}."
+        return Finding(None, (), f"The documents that answer differ by {name}.", choice=choice)
 
-    rivals = read_passages(question, [each for each in fitting if _standing(each) < _standing(first.passage)])
-    least = first.passage.score - RELEVANCE_WINDOW
-    answers = [first, *(rival for rival in rivals if rival.passage.score >= least and _answers(question, rival))]
+    read = {(reading.passage.revision_id, reading.passage.headings) for reading, _ in judged}
+    above = [p for p in fitting if _standing(p) < _standing(first.passage) and (p.revision_id, p.headings) not in read]
+    return _prevailing(question, first, sure, judged + _judge(question, above, passages))
+
+
+def _judge(question: str, chosen: Sequence[Passage], passages: Sequence[Passage]) -> list[tuple[Reading, float]]:
+    judged: list[tuple[Reading, float]] = []
+    for passage in chosen:
+        # Once one place in a document answers, another in the same document can only agree or be beside the point.
+        if any(sure >= SURE and each.passage.revision_id == passage.revision_id for each, sure in judged):
+            continue
+        reading = read_passage(question, _with_context(passage))
+        if reading and _keeps_to_the_codes(question, reading.passage, reading.text):
+            sure = confidence(question, reading, passages)
+            # The reader looks for a few words, and a procedure is not that.
+            if passage is passages[0] and passage.score >= ABOUT_THESE_STEPS and _steps(question, reading):
+                sure = max(sure, SURE)
+            judged.append((reading, sure))
+    return judged
+
+
+def _prevailing(question: str, first: Reading, sure: float, judged: list[tuple[Reading, float]]) -> Finding:
+    others = [(each, chance) for each, chance in judged if each.passage.revision_id != first.passage.revision_id]
+    answers = [first, *(each for each, chance in others if chance >= LIKELY and _on_the_same_matter(each, first))]
     best = min(answers, key=lambda reading: _standing(reading.passage))
-    for rival in rivals:
+    for rival, _ in others:
         if rival.passage.authority.rank < best.passage.authority.rank and _may_disagree(rival, best):
-            return (
-                None,
-                f"“{best.passage.title}” answers, but “{rival.passage.title}” has more authority and may differ.",
-            )
-    if best is first:
-        return best, f"“{best.passage.title}” answers the question."
-    return best, f"“{best.passage.title}” prevails over “{first.passage.title}”, by its authority or its later date."
+            why = f"“{best.passage.title}” answers, but “{rival.passage.title}” has more authority and may differ."
+            return Finding(None, (), why)
+    losers = {each.passage.revision_id: each for each in answers if each is not best and _may_disagree(each, best)}
+    why = f"“{best.passage.title}” answers the question."
+    if best is not first:
+        why = f"“{best.passage.title}” prevails over “{first.passage.title}”, by its authority or its later date."
+    steps = _steps(question, best)
+    citation = cite(best.passage, steps) if steps else _cite(best)
+    conflicts = tuple(_cite(each) for pk, each in losers.items() if pk != best.passage.revision_id)
+    text = citation.quote if steps else best.text
+    return Finding(text, (citation,), why, conflicts=conflicts, confidence=sure, surroundings=best.shown)
 
 
-def _answers(question: str, reading: Reading) -> bool:
+def _with_context(passage: Passage) -> Passage:
+    before = neighbours(passage)[0] if leans_back(passage) else None
+    if before is None or before.table_header:
+        return passage
+    return replace(passage, start=before.start, text=text_of(passage)[before.start : passage.end])
+
+
+def _steps(question: str, reading: Reading) -> tuple[int, int] | None:
     passage = reading.passage
-    asked = set(terms(question))
-    shared = asked & set(terms(as_searched(passage.title, passage.headings, passage.table_header, passage.text)))
-    least = LEAST_MARGIN_IN_THE_SAME_WORDS if len(shared) >= SAME_WORDS * len(asked) else LEAST_MARGIN
-    return reading.margin >= least and _keeps_to_the_codes(question, passage, reading.text)
+    if "method" not in sought(question) or passage.table_header:
+        return None
+    return run_of_steps(text_of(passage), passage.start, passage.end)
+
+
+def _results(question: str, passages: Sequence[Passage]) -> tuple[Citation, ...]:
+    shown = ((each, snippet(question, each)) for each in passages if each.score >= WORTH_SHOWING)
+    return tuple(cite(each, _in_document(each, span)) for each, span in shown if span)[:MOST_RESULTS]
+
+
+def _cite(reading: Reading) -> Citation:
+    passage = reading.passage
+    return cite(passage, _in_document(passage, (reading.start, reading.end)), _in_document(passage, reading.focus))
+
+
+def _in_document(passage: Passage, span: tuple[int, int]) -> tuple[int, int]:
+    return passage.start + span[0], passage.start + span[1]
+
+
+def _on_the_same_matter(one: Reading, other: Reading) -> bool:
+    first, second = embed([one.quote, other.quote])
+    return float(first @ second) >= SAME_MATTER
 
 
 def _may_disagree(one: Reading, other: Reading) -> bool:
-    first, second = embed([one.quote, other.quote])
-    return float(first @ second) >= SAME_MATTER and fold(one.words) not in fold(other.quote)
+    return _on_the_same_matter(one, other) and fold(one.words) not in fold(other.quote)
 
 
 def _standing(passage: Passage) -> tuple[int, int]:
@@ -122,20 +174,3 @@ def _keeps_to_the_codes(question: str, passage: Passage, quote: str) -> bool:
         elif not Posting.objects.filter(revision_id=passage.revision_id, term=asked.name[:LONGEST_TERM]).exists():
             return False
     return True
-
-
-def _cite(reading: Reading) -> Citation:
-    passage = reading.passage
-    start, end = passage.start + reading.start, passage.start + reading.end
-    page = passage.page and restore(StoredText.objects.get(pk=passage.revision_id)).at(start).page
-    return Citation(
-        document=passage.document,
-        title=passage.title,
-        version=passage.version,
-        page=page,
-        section=passage.section,
-        quote=reading.quote,
-        revision_id=passage.revision_id,
-        start=start,
-        end=end,
-    )

@@ -1,17 +1,20 @@
 """Asks the extractive reader where each passage answers, and widens its span to whole sentences or rows."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kb.documents.blocks import LIST_MARK, cells, lines, statements
 from kb.documents.chunking import as_searched, context, spoken_row
 from kb.documents.instructions import dictates_a_reply, is_aimed_at_a_model
+from kb.documents.keywords import terms
 from kb.documents.search import Passage
 from kb.language.codes import find_codes
-from kb.language.inference import Span, read, rerank
+from kb.language.inference import read, rerank
 
 LONGEST_ANSWER = 700
+LONGEST_PREMISE = 450
+LONGEST_WITH_BOTH = 600
+LOST = -3.0  # below this margin, the reader's span is a guess
 SHORT_QUOTE = 200  # below this, a sentence seldom stands without the next one
 _BACK_REFERENCE = re.compile(
     r"(?:(?:if|when) )?(?:this|that|these|those|it|they|he|she|such|so|not|however|otherwise)\b", re.IGNORECASE
@@ -27,6 +30,12 @@ class Reading:
     end: int
     margin: float  # by how much the reader prefers this to "not here"
     words: str  # the reader's own span
+    focus: tuple[int, int]  # the sentence or row that answers; the rest of the quote is there to be read with it
+    shown: str  # what the reader was given
+    sentence: str  # the focus, as it was shown
+    premise: str  # the same, after the headings and the sentence before it
+    relevance: float  # the reranker's logit for the passage's best sentence
+    agreed: bool  # whether the reader's span is in that sentence
 
     @property
     def quote(self) -> str:
@@ -49,12 +58,50 @@ class _Unit:
     shown_end: int
 
 
-def read_passages(question: str, passages: Sequence[Passage]) -> list[Reading]:
-    passages = [_best_row(question, passage) if passage.table_header else passage for passage in passages]
-    shown = [_show(passage) for passage in passages]
-    spans = read(question, [text for text, _ in shown])
-    readings = (_widen(passage, *each, span) for passage, each, span in zip(passages, shown, spans, strict=True))
-    return [reading for reading in readings if reading]
+def read_passage(question: str, passage: Passage) -> Reading | None:
+    if passage.table_header:
+        passage = _best_row(question, passage)
+    shown, units = _show(passage)
+    if not units:
+        return None
+    about = context(passage.title, passage.headings)
+    scores = rerank(question, [f"{about}\n{shown[unit.shown_start : unit.shown_end]}" for unit in units])
+    best = scores.index(max(scores))
+    (span,) = read(question, [shown])
+    touched = [i for i, unit in enumerate(units) if unit.shown_start < span.end and span.start < unit.shown_end]
+    # The reader seldom finds a span for a yes-or-no question. Then the most relevant sentence is the one to judge.
+    chosen = touched if touched and span.margin > LOST else [best]
+    bounds = _widen(passage, units, chosen[0], chosen[-1], best)
+    if bounds is None:
+        return None
+    first = units[chosen[0]]
+    lead_up = shown[units[max(0, chosen[0] - 1)].shown_start : first.shown_end]
+    return Reading(
+        passage,
+        *bounds,
+        margin=span.margin,
+        words=shown[span.start : span.end],
+        focus=(first.start, units[chosen[-1]].end),
+        shown=shown,
+        sentence=shown[first.shown_start : first.shown_end],
+        premise=f"{shown[: units[0].shown_start].strip()} {lead_up[-LONGEST_PREMISE:]}",
+        relevance=scores[best],
+        agreed=touched[:1] == [best],
+    )
+
+
+def snippet(question: str, passage: Passage) -> tuple[int, int] | None:
+    """The sentence or row to show for a search result: the one with most of the question's terms."""
+    asked, (_, units) = set(terms(question)), _show(passage)
+    unit = max(
+        units, key=lambda each: len(asked.intersection(terms(passage.text[each.start : each.end]))), default=None
+    )
+    return (unit.start, unit.end) if unit else None
+
+
+def leans_back(passage: Passage) -> bool:
+    """Whether it opens with a word such as "this", which needs the passage before it."""
+    return not passage.table_header and bool(_BACK_REFERENCE.match(passage.text))
 
 
 def _best_row(question: str, passage: Passage) -> Passage:
@@ -83,11 +130,7 @@ def _show(passage: Passage) -> tuple[str, list[_Unit]]:
     return shown, units
 
 
-def _widen(passage: Passage, shown: str, units: list[_Unit], span: Span) -> Reading | None:
-    touched = [i for i, unit in enumerate(units) if unit.shown_start < span.end and span.start < unit.shown_end]
-    if not touched:
-        return None
-    first, last = touched[0], touched[-1]
+def _widen(passage: Passage, units: list[_Unit], first: int, last: int, best: int) -> tuple[int, int] | None:
     text = passage.text
 
     def fits(low: int, high: int) -> bool:
@@ -101,8 +144,7 @@ def _widen(passage: Passage, shown: str, units: list[_Unit], span: Span) -> Read
     if not fits(first, last):
         return None
     if not passage.table_header:
-        leans_back = _BACK_REFERENCE.match(text, units[first].start)
-        if leans_back and fits(first - 1, last) and same_line(first - 1):
+        if _BACK_REFERENCE.match(text, units[first].start) and fits(first - 1, last) and same_line(first - 1):
             first -= 1
         while fits(first, last + 1):
             quote = text[units[first].start : units[last].end]
@@ -114,4 +156,8 @@ def _widen(passage: Passage, shown: str, units: list[_Unit], span: Span) -> Read
             if not wanted:
                 break
             last += 1
-    return Reading(passage, units[first].start, units[last].end, span.margin, shown[span.start : span.end])
+        # Where the reader and the reranker point to sentences near each other, both are quoted.
+        low, high = min(first, best), max(last, best)
+        if fits(low, high) and units[high].end - units[low].start <= LONGEST_WITH_BOTH:
+            first, last = low, high
+    return units[first].start, units[last].end

@@ -47,6 +47,7 @@ _FRAME = re.compile(
     r") ",
     re.IGNORECASE,
 )
+_COUNTED_QUESTIONS = re.compile(r"\b(?:two|three|\d|few|couple of) (?:quick |more )?(?:things|questions)\b")
 _HAVE = ("have", "has", "had")
 _WORD = re.compile(r"\w+")
 
@@ -95,7 +96,8 @@ def opens_question(text: str) -> bool:
 
 
 def has_substance(text: str) -> bool:
-    return any(word not in FUNCTION_WORDS and word not in PLEASANTRIES for word in _WORD.findall(fold(text)))
+    words = _WORD.findall(_COUNTED_QUESTIONS.sub("", fold(text)))
+    return any(word not in FUNCTION_WORDS and word not in PLEASANTRIES for word in words)
 
 
 def _asks(text: str) -> bool:

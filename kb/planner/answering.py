@@ -3,7 +3,7 @@
 import logging
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kb.documents.search import Passage, search
 from kb.errors import Problem, Stale
@@ -14,7 +14,7 @@ from kb.planner.choosing import NO_ANSWER, choose
 from kb.planner.models import Conversation, Turn
 from kb.planner.plan import MOST_STEPS, Found, Memory
 from kb.planner.reply import Outcome, Reason, Reply, refusal
-from kb.planner.running import run
+from kb.planner.running import cited, run
 from kb.planner.stock import stock_of
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, understand
@@ -120,7 +120,8 @@ def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | 
             return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
         if isinstance(plan, Reply):
             trace.note("No plan answers the whole question.")
-            return plan
+            nearest = [each for found in progress.found if found.finding for each in found.finding.results]
+            return replace(plan, search_results=cited(scope, nearest[:MOST_STEPS]))
         trace.note(f"Steps: {', '.join(step.kind for step in plan.steps)}.")
 
     with trace.stage("check"):

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from kb.documents.answering import answer_from_documents
 from kb.matching.index import shelf
 from kb.matching.matcher import Verdict, match
+from kb.planner.document_matching import with_documents
 from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
-from kb.planner.reply import DOCUMENTS
 from kb.planner.stock import Stock
 from kb.planner.template_matching import candidate_for, sequel_candidates, template_candidates
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, conjuncts
 from kb.planner.workflow_matching import workflow_candidates
 from kb.review import kinds
-from kb.review.agents import Mode
 from kb.review.scope import Scope
 from kb.sql_templates import reading
 
@@ -28,10 +26,8 @@ def gather(scope: Scope, stock: Stock, asks: list[Ask], memory: Memory, trace: T
     for ask in asks:
         for found in _whole_or_split(scope, stock, ask, memory):
             _note(found, trace)
-            if not found.standing.blocks and stock.has_documents and scope.agent.settings.mode != Mode.VERIFIED_ONLY:
-                found = _with_documents(scope, found, trace)
-            everything.append(found)
-            memory = remember(found)
+            everything += with_documents(scope, stock, found, trace)
+            memory = remember(everything[-1])
     return everything
 
 
@@ -154,19 +150,6 @@ def _answers(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
 
 def _suspended(kind: str) -> Candidate:
     return Candidate(Step(kind), Standing.SUSPENDED, "", "", "An approved item for this question is suspended.")
-
-
-def _with_documents(scope: Scope, found: Found, trace: Trace) -> Found:
-    # Only the likeliest reading: nothing here could tell whether a wider one is still the asker's question.
-    finding = answer_from_documents(scope, found.ask.readings[0])
-    for passage in finding.considered:
-        trace.note(f"Passage of {passage.document}: “{passage.text[:160]}”", passage.revision_id, score=passage.score)
-    cited = finding.citations[0].revision_id if finding.citations else None
-    trace.note(f"Documents: {finding.why}", cited, kept=bool(finding.text))
-    if not finding.text:
-        return found
-    candidate = Candidate(Step(DOCUMENTS, finding=finding), Standing.FITS, "", found.ask.words, finding.why)
-    return replace(found, reading=found.ask.readings[0], candidates=(candidate, *found.candidates))
 
 
 def _found(ask: Ask, text: str, candidates: list[Candidate]) -> Found:

@@ -59,6 +59,16 @@ def leans_back(words: str, *, continues: bool) -> bool:
     return bool(_LEANS.search(words) or (linked and not continues))
 
 
+def points_back(words: str) -> bool:
+    return bool(_PRONOUN.search(words) or re.search(r"\bone\W*$", words))
+
+
+def topic_of(previous: str, shelf: Shelf) -> str:
+    """What the question before was about, as a sentence to put in front of the next."""
+    topic = _topic(previous, find_codes(previous, shelf.prefixes))
+    return f"About {topic}." if topic else ""
+
+
 def with_fragment(previous: str, fragment: str, shelf: Shelf) -> tuple[str, ...]:
     """The previous question with the fragment in the place of what it is most like."""
     old, new = find_codes(previous, shelf.prefixes), find_codes(fragment, shelf.prefixes)

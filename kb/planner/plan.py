@@ -66,6 +66,7 @@ class Found:
     ask: Ask
     reading: str
     candidates: tuple[Candidate, ...]
+    finding: Finding | None = None  # what the documents said, if they were read
 
     @property
     def standing(self) -> Standing:

@@ -84,6 +84,9 @@ class Citation:
     quote: str
     url: str
     revision_id: int
+    date: str | None  # from which the document is in effect
+    review_overdue: bool
+    table: str  # the whole table, if the quote is a row of one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +95,7 @@ class DocumentsPart:
     verified: bool = False
     text: str
     citations: list[Citation]
+    conflicts: list[Citation]  # documents that say otherwise, with no more authority
 
 
 Part = QAPart | SQLPart | DocumentsPart
@@ -104,6 +108,7 @@ class Reply:
     message: str = ""
     parts: list[Part] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
+    search_results: list[Citation] = field(default_factory=list)  # the nearest passages, which are not an answer
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

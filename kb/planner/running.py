@@ -1,11 +1,13 @@
 """Running a checked plan: verbatim, through the gate, or cited."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
 
 from kb.curated_qa.content import QAContent
 from kb.curated_qa.sources import source_of
+from kb.documents import citing
 from kb.documents.answering import Finding
 from kb.documents.links import citation_url
 from kb.errors import Stale
@@ -65,17 +67,35 @@ def _without_noise(cell: object) -> object:
     return float(f"{cell:.15g}") if isinstance(cell, float) else cell
 
 
-def _quoted(scope: Scope, finding: Finding) -> DocumentsPart:
-    citations = []
-    for each in finding.citations:
-        _servable(scope, each.revision_id)
-        url = citation_url(scope.agent.slug, each.revision_id, each.start, each.end)
-        citations.append(
-            Citation(
-                each.document, each.title, each.version, each.page, each.section, each.quote, url, each.revision_id
-            )
+def cited(scope: Scope, citations: Iterable[citing.Citation]) -> list[Citation]:
+    """As the asker is shown them. A document that was withdrawn meanwhile is left out."""
+    citations = list(citations)
+    still = Revision.objects.servable(scope).filter(pk__in=[each.revision_id for each in citations])
+    allowed = set(still.values_list("pk", flat=True))
+    return [
+        Citation(
+            document=each.document,
+            title=each.title,
+            version=each.version,
+            page=each.page,
+            section=each.section,
+            quote=each.quote,
+            url=citation_url(scope.agent.slug, each.revision_id, each.start, each.end),
+            revision_id=each.revision_id,
+            date=each.effective.isoformat() if each.effective else None,
+            review_overdue=each.review_by is not None and each.review_by < scope.today,
+            table=each.table,
         )
-    return DocumentsPart(text=finding.text or "", citations=citations)
+        for each in citations
+        if each.revision_id in allowed
+    ]
+
+
+def _quoted(scope: Scope, finding: Finding) -> DocumentsPart:
+    citations = cited(scope, finding.citations)
+    if len(citations) < len(finding.citations):
+        raise Stale(WITHDRAWN)
+    return DocumentsPart(text=finding.text or "", citations=citations, conflicts=cited(scope, finding.conflicts))
 
 
 def _servable(scope: Scope, revision_id: int | None) -> Revision:

@@ -1,17 +1,18 @@
 """A message as the questions that it asks, each made to stand alone."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kb.language.clauses import clauses, has_substance, opens_question
 from kb.language.codes import find_codes
 from kb.language.english import DETERMINERS, PREPOSITIONS
 from kb.matching.shelf import Shelf
-from kb.planner.follow_ups import fragment_of, leans_back, with_fragment, with_subject
+from kb.planner.follow_ups import fragment_of, leans_back, points_back, topic_of, with_fragment, with_subject
 
 _AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
 _BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECASE)
 _SHARED_ENDING = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", re.IGNORECASE)
+_WISH = re.compile(r"(?:i|we) (?:want|need|would like) to (?!know|see|check|find|ask)[^?]*\.$", re.IGNORECASE)
 MOST_WAYS = 3
 
 
@@ -24,11 +25,21 @@ class Ask:
     fragment: bool = False
     # Whether it keeps the values of the question before it, as "and how many were cancelled?" does.
     leans: bool = False
+    # The question before it, if it may be about the same thing and nothing says what that is.
+    after: str = ""
+
+    @property
+    def standing_alone(self) -> str:
+        """The one reading to search documents with."""
+        return f"{self.after} {self.readings[0]}".strip()
 
 
 def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
     """`previous` is the conversation's last question, standing alone, or empty."""
     found = clauses(message)
+    # "I want to move house. How much notice do I give?" asks one thing, and says why.
+    if any(clause.asks and not _WISH.match(clause.text) for clause in found):
+        found = [replace(each, asks=False) if _WISH.match(each.text) else each for each in found]
     if sum(clause.asks for clause in found) == 1:
         return [read(message, previous, shelf)]
     asks: list[Ask] = []
@@ -54,7 +65,13 @@ def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) ->
     readings = with_subject(words, previous, shelf, continues=continues)
     if len(words.split()) <= 2 and words.endswith("?") and not opens_question(words):
         readings = (*with_fragment(previous, words.rstrip("?"), shelf)[:1], *readings)
-    return Ask(words, readings, leans=leans)
+    vague = readings[0].endswith(words[-10:]) and (points_back(words) or (not continues and _is_bare(words, shelf)))
+    return Ask(words, readings, leans=leans, after=topic_of(previous, shelf) if vague else "")
+
+
+def _is_bare(words: str, shelf: Shelf) -> bool:
+    """ "How big can the teams be?" has too few words of its own to say which teams."""
+    return " the " in words and sum(term.counts for term in shelf.terms(words)) <= 2
 
 
 def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:

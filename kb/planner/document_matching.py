@@ -1,0 +1,114 @@
+"""Documents as a candidate. They answer only what no approved item has a claim on."""
+
+from dataclasses import replace
+
+from kb.curated_qa.content import QAContent
+from kb.documents.answering import Finding, answer_from_documents
+from kb.documents.citing import Citation
+from kb.documents.evidence import locate
+from kb.documents.keywords import terms
+from kb.matching.vectors import question_vectors
+from kb.planner.plan import Candidate, Found, Standing, Step
+from kb.planner.reply import DOCUMENTS
+from kb.planner.stock import Stock
+from kb.planner.trace import Trace
+from kb.planner.understanding import Ask, conjuncts
+from kb.review import kinds
+from kb.review.agents import Mode
+from kb.review.models import Revision
+from kb.review.scope import Scope
+
+# A quote this like an approved answer is about the same matter, and may be what the approved answer corrects.
+SAME_MATTER = 0.7
+
+
+def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> list[Found]:
+    """The question with what the documents add to it, or its two halves if it spans two places."""
+    if not stock.has_documents or scope.agent.settings.mode == Mode.VERIFIED_ONLY:
+        return [found]
+    if found.standing == Standing.UNSURE:
+        return [_corroborated(scope, found, trace)]
+    if found.standing.blocks:
+        return [found]
+    whole = _answered(scope, found, trace)
+    for way in conjuncts(whole.ask.standing_alone, stock.questions)[:1]:
+        if all(_covers(whole, half, way) for half in way):
+            break
+        halves = [_answered(scope, Found(half, half.readings[0], ()), trace) for half in way]
+        quotes = {half.chosen.step.finding.text for half in halves if half.chosen and half.chosen.step.finding}
+        if len(quotes) == len(way) or (whole.chosen and any(_covers(whole, half, way) for half in way)):
+            return [half if _covers(half, half.ask, way) else replace(half, candidates=()) for half in halves]
+    return [whole]
+
+
+def _answered(scope: Scope, found: Found, trace: Trace) -> Found:
+    # One reading only: nothing here could tell whether a wider one is still the asker's question.
+    finding = _finding(scope, found.ask, trace)
+    found = replace(found, finding=finding)
+    if finding.choice:
+        return replace(found, candidates=(_candidate(found, finding, Standing.NEEDS_VALUE), *found.candidates))
+    if not finding.text:
+        return found
+    near = [each for each in found.candidates if each.step.kind == kinds.QA and each.standing == Standing.NEAR]
+    if rival := next((each for each in near if _on_the_same_matter(each, finding)), None):
+        trace.note("The quote is not given: an approved answer deals with the same matter.", rival.step.revision_id)
+        others = (each for each in found.candidates if each is not rival)
+        return replace(found, finding=None, candidates=(replace(rival, standing=Standing.UNSURE), *others))
+    return replace(found, reading=found.ask.standing_alone, candidates=(_candidate(found, finding), *found.candidates))
+
+
+def _corroborated(scope: Scope, found: Found, trace: Trace) -> Found:
+    """An item that the matcher was unsure of is the answer if, of all the documents, its own evidence answers."""
+    first = found.candidates[0]
+    if first.step.kind != kinds.QA or not first.score or (evidence := _content(first).evidence) is None:
+        return found
+    for citation in _finding(scope, found.ask, trace).citations:
+        if citation.document == evidence.document and _overlaps(citation, evidence.quote):
+            why = "The words that answer the question in the documents are this item's evidence."
+            trace.note(why, first.step.revision_id, kept=True)
+            return replace(found, candidates=(replace(first, standing=Standing.FITS, why=why), *found.candidates[1:]))
+    return found
+
+
+def _overlaps(citation: Citation, quote: str) -> bool:
+    place = locate(Revision.objects.get(pk=citation.revision_id), quote)
+    return place is not None and place.start < citation.focus[1] and citation.focus[0] < place.end
+
+
+def _on_the_same_matter(candidate: Candidate, finding: Finding) -> bool:
+    content = _content(candidate)
+    # An item that rests on a document says what the document says, so a quote cannot be out of date beside it.
+    if content.evidence:
+        return False
+    ours, theirs = question_vectors([content.answer, finding.text or ""])
+    return float(ours @ theirs) >= SAME_MATTER
+
+
+def _covers(found: Found, half: Ask, way: list[Ask]) -> bool:
+    """Whether the passage that answers has any of the words that only this half has."""
+    finding = found.chosen.step.finding if found.chosen else None
+    if finding is None:
+        return False
+    own = set(terms(half.words)).difference(*(terms(other.readings[0]) for other in way if other is not half))
+    return not own or bool(own & set(terms(finding.surroundings)))
+
+
+def _finding(scope: Scope, ask: Ask, trace: Trace) -> Finding:
+    finding = answer_from_documents(scope, ask.standing_alone)
+    if finding.filters:
+        trace.note(finding.filters)
+    for passage in finding.considered:
+        trace.note(f"Passage of {passage.document}: “{passage.text[:160]}”", passage.revision_id, score=passage.score)
+    about = finding.citations[0].revision_id if finding.citations else None
+    trace.note(f"Documents: {finding.why}", about, kept=bool(finding.text), score=finding.confidence)
+    return finding
+
+
+def _candidate(found: Found, finding: Finding, standing: Standing = Standing.FITS) -> Candidate:
+    return Candidate(
+        Step(DOCUMENTS, finding=finding), standing, "", found.ask.words, finding.why, message=finding.choice
+    )
+
+
+def _content(candidate: Candidate) -> QAContent:
+    return Revision.objects.get(pk=candidate.step.revision_id).read(QAContent)
