@@ -111,4 +111,4 @@ def _candidate(found: Found, finding: Finding, standing: Standing = Standing.FIT
 
 
 def _content(candidate: Candidate) -> QAContent:
-    return Revision.objects.get(pk=candidate.step.revision_id).read(QAContent)
+    return Revision.objects.get(pk=candidate.step.revision_id or 0).read(QAContent)

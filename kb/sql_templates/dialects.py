@@ -20,7 +20,7 @@ from sqlglot.parser import Parser
 from sqlglot.parsers.mysql import MySQLParser
 from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.parsers.sqlite import SQLiteParser
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from kb.sql_templates import grammar
 from kb.sql_templates.failures import Refused

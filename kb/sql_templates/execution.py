@@ -84,7 +84,7 @@ def _run(scope: Scope, revision: Revision, filling: Filling) -> Result:
     return Result(outcome.sql, outcome.rows.columns, rows, outcome.truncated, outcome.units)
 
 
-def fill(template: TemplateContent, source: Revision, filling: Filling) -> tuple[exp.Expr, dict[str, Sequence[Bound]]]:
+def fill(template: TemplateContent, source: Revision, filling: Filling) -> tuple[exp.Query, dict[str, Sequence[Bound]]]:
     """The template's tree with the filling applied, and the values to bind. It is not yet through the gate."""
     layer = source.read(SourceContent)
     given = {value.name: value for value in filling.values}

@@ -70,9 +70,9 @@ class TemplateForm(ItemForm):
                 del self.fields[name]
             return
         self._offer("source", {key: f"{source.title} ({key})" for key, source in sources.items()})
-        self.source = sources.get(self["source"].value() or next(iter(sources), ""))
-        self.layer = self.source.read(SourceContent) if self.source else None
-        self.sql = (self["sql"].value() or "").replace("\r\n", "\n")
+        self.chosen = sources.get(self["source"].value() or next(iter(sources), ""))
+        self.layer = self.chosen.read(SourceContent) if self.chosen else None
+        self.typed_sql = (self["sql"].value() or "").replace("\r\n", "\n")
 
         rows = self._typed_rows()
         if self.action == "accept":
@@ -93,12 +93,14 @@ class TemplateForm(ItemForm):
         self.fields["leave_out"].widget.choices = [(name, name) for name in self.droppable_now]
         self.understood = bool(outputs)
         self.drawn = {
-            "source": _digest(self.source and self.source.pk),
-            "tables": _digest(self.source and self.source.pk, sorted(set(self.read))),
+            "source": _digest(self.chosen and self.chosen.pk),
+            "tables": _digest(self.chosen and self.chosen.pk, sorted(set(self.read))),
             "parameters": _digest(list(self.trials), sorted(names), sorted(self.columns)),
             "trials": _digest([(name, box.help_text) for name, box in self.trials.items()], self.droppable_now),
             "tried": _digest(
-                self.sql, [[box.value() or "" for box in row.values()] for row in self.rows], self["source"].value()
+                self.typed_sql,
+                [[box.value() or "" for box in row.values()] for row in self.rows],
+                self["source"].value(),
             ),
         }
 
@@ -132,11 +134,11 @@ class TemplateForm(ItemForm):
 
     @cached_property
     def checked(self) -> verdict.Verdict | None:
-        if self.source is None or self.layer is None or not self.sql.strip():
+        if self.chosen is None or self.layer is None or not self.typed_sql.strip():
             return None
         try:
             # Opening the form does not wait for the database to plan the query.
-            return verdict.verdict_on(self._so_far(), self.source, plan=self.is_bound)
+            return verdict.verdict_on(self._so_far(), self.chosen, plan=self.is_bound)
         except Invalid as error:
             return verdict.refusal(error, self.layer)
 
@@ -146,18 +148,20 @@ class TemplateForm(ItemForm):
 
     @cached_property
     def proposed_droppable(self) -> list[str]:
-        if self.layer and len(self.sql) <= LONGEST_SQL:
+        if self.layer and len(self.typed_sql) <= LONGEST_SQL:
             with suppress(Refused):
                 ticked = {name.lower() for name in self.droppable_now}
                 return [
-                    name for name in proposals.droppable_groupings(self.sql, self.layer) if name.lower() not in ticked
+                    name
+                    for name in proposals.droppable_groupings(self.typed_sql, self.layer)
+                    if name.lower() not in ticked
                 ]
         return []
 
     @cached_property
     def tried(self) -> dict[str, trial.Preview | str]:
         """The preview, or the trouble that there is in its place."""
-        if self.source is None or not self.sql.strip():
+        if self.chosen is None or not self.typed_sql.strip():
             return {"trouble": "Choose a data source and write the SQL first."}
         try:
             attempt = trial.trial_for(self.actor, self._so_far(), self.key)
@@ -187,9 +191,9 @@ class TemplateForm(ItemForm):
 
     def _so_far(self) -> TemplateContent:
         """The query, whatever the state of the wording. Raises Invalid."""
-        query = {"sql": self.sql, "parameters": parameters_in(self.rows), "droppable": self.droppable_now}
+        query = {"sql": self.typed_sql, "parameters": parameters_in(self.rows), "droppable": self.droppable_now}
         return TemplateContent.parse(
-            {"source": self.source and self.source.item.key, "questions": ["Preview"], **query}
+            {"source": self.chosen and self.chosen.item.key, "questions": ["Preview"], **query}
         )
 
     def _sources(self) -> dict[str, Revision]:
@@ -215,26 +219,26 @@ class TemplateForm(ItemForm):
         return [row for row in rows if row["name"].strip()]
 
     def _read_sql(self) -> tuple[list[str], dict[str, Row], list[str]]:
-        if self.layer and len(self.sql) <= LONGEST_SQL:
+        if self.layer and len(self.typed_sql) <= LONGEST_SQL:
             with suppress(Refused):
-                return read_sql(self.sql, self.layer)
+                return read_sql(self.typed_sql, self.layer)
         return [], {}, []
 
     def _proposals(self, taken: list[str]) -> list[proposals.Proposal]:
-        if self.layer and len(self.sql) <= LONGEST_SQL:
+        if self.layer and len(self.typed_sql) <= LONGEST_SQL:
             with suppress(Refused):
-                return proposals.propose(self.sql, self.layer, taken)
+                return proposals.propose(self.typed_sql, self.layer, taken)
         return []
 
     def _accept(self, rows: list[Row]) -> list[Row]:
         """Rewrites the SQL, and gives the rows of the new parameters. Their trial values are the old literals."""
         offered = self._proposals([row["name"].strip() for row in rows])
         accepted = [each for each in offered if each.key in self.data["accept"]]
-        self.sql = proposals.rewrite(self.sql, accepted)
+        self.typed_sql = proposals.rewrite(self.typed_sql, accepted)
         self.data = {
             **self.data,
             **{f"trial_{each.name}": each.trial for each in accepted},
-            "sql": self.sql,
+            "sql": self.typed_sql,
             "droppable": list(dict.fromkeys([*self.data["droppable"], *self.data["accept_droppable"]])),
         }
         return [{"name": each.name, **each.parameter.model_dump(mode="json", exclude_none=True)} for each in accepted]

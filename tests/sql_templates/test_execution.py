@@ -195,7 +195,7 @@ def test_shape(layer):
 )
 def test_mysql_groupings_by_date_have_their_grain(expression, grain):
     tables = {"orders": {"columns": {"day": {}}}}
-    source = SourceContent.parse({"engine": "mysql", "location": "db.example/shop", "tables": tables})
+    source = SourceContent.parse({"engine": "mysql", "location": "mysql://db.example/shop", "tables": tables})
     template = TemplateContent.parse(content(sql=f"SELECT {expression} AS d, COUNT(*) AS n FROM orders GROUP BY 1"))
     assert shape_of(template, source).outputs[0].grain == grain
 

@@ -164,7 +164,7 @@ def _session(location: str, account: Account) -> Iterator[Cursor]:
             if code in TOO_SLOW:
                 raise TimedOut from None
             if code in GONE:
-                _cancel(location, account, connection.thread_id())
+                _cancel(location, account, connection.thread_id())  # type: ignore[no-untyped-call]
                 raise SourceDown(said) from None
             raise (Refused if code == READ_ONLY else Failure)(said) from None
 
