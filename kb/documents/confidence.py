@@ -12,7 +12,7 @@ from kb.matching.accounting import weight_of
 from kb.matching.poles import poles_in
 from kb.matching.terms import Term, terms_of
 
-# A logistic regression over the signals below. docs/documents.md says what it was fitted on.
+# From a logistic regression over the signals below. docs/documents.md says how they were chosen.
 WEIGHTS = {
     "bias": -0.23,
     "margin": 0.24,
@@ -27,7 +27,7 @@ WEIGHTS = {
     "table_relevance": 0.17,
     "entailed": 0.73,
     "settled": 0.98,
-    "personal": 1.2,
+    "personal": 1.8,
 }
 FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})
 HOPELESS_MARGIN = -7.0

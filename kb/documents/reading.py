@@ -69,8 +69,10 @@ def read_passage(question: str, passage: Passage) -> Reading | None:
     best = scores.index(max(scores))
     (span,) = read(question, [shown])
     touched = [i for i, unit in enumerate(units) if unit.shown_start < span.end and span.start < unit.shown_end]
+    if not touched and span.margin > LOST:
+        return None  # its answer is in a heading, which is a passage of its own if it says anything
     # The reader seldom finds a span for a yes-or-no question. Then the most relevant sentence is the one to judge.
-    chosen = touched if touched and span.margin > LOST else [best]
+    chosen = touched if span.margin > LOST else [best]
     bounds = _widen(passage, units, chosen[0], chosen[-1], best)
     if bounds is None:
         return None

@@ -45,5 +45,6 @@ def _tidied(text: str, shelf: Shelf) -> str:
             mended = mend(fold(written), shelf.spellings)
             if mended != fold(written):
                 written = mended.capitalize() if written[0].isupper() else mended
-        text = text[: term.start] + written + text[term.end :]
+        if written != term.text:
+            text = text[: term.start] + written + text[term.end :]
     return text

@@ -73,6 +73,8 @@ class Term:
 @lru_cache(maxsize=100_000)
 def terms_of(text: str, prefixes: frozenset[str]) -> tuple[Term, ...]:
     """In order. `prefixes` are those of the agent's codes: "bc 200" is a code only where there is a BC-something."""
+    # A section of a law is written both ways: 12(b) and 12b.
+    text = re.sub(r"(?<=\d)\(([a-z])\)", r"\1  ", text)
     terms, rest = [], text
     for code in find_codes(text, prefixes):
         # "ISO 9001" is a word and a number, and so is "ISO9001" where the agent has no code of that family.

@@ -19,7 +19,9 @@ from kb.review.models import Revision
 from kb.review.scope import Scope
 
 # A quote this like an approved answer is about the same matter, and may be what the approved answer corrects.
-SAME_MATTER = 0.7
+SAME_MATTER = 0.65
+# Up to this confidence, an item that the matcher was unsure of gives way to a quote on another matter.
+DOUBTFUL = 0.7
 
 
 def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> list[Found]:
@@ -27,7 +29,7 @@ def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> li
     if not stock.has_documents or scope.agent.settings.mode == Mode.VERIFIED_ONLY:
         return [found]
     if found.standing == Standing.UNSURE:
-        return [_corroborated(scope, found, trace)]
+        return [_second_opinion(scope, found, trace)]
     if found.standing.blocks:
         return [found]
     whole = _answered(scope, found, trace)
@@ -57,17 +59,25 @@ def _answered(scope: Scope, found: Found, trace: Trace) -> Found:
     return replace(found, reading=found.ask.standing_alone, candidates=(_candidate(found, finding), *found.candidates))
 
 
-def _corroborated(scope: Scope, found: Found, trace: Trace) -> Found:
-    """An item that the matcher was unsure of is the answer if, of all the documents, its own evidence answers."""
-    first = found.candidates[0]
-    if first.step.kind != kinds.QA or not first.score or (evidence := _content(first).evidence) is None:
+def _second_opinion(scope: Scope, found: Found, trace: Trace) -> Found:
+    """For one item that the matcher was unsure of. Siblings that fit equally are for the asker to choose between."""
+    first, *others = found.candidates
+    if first.step.kind != kinds.QA or not first.score or any(each.standing.blocks for each in others):
         return found
-    for citation in _finding(scope, found.ask, trace).citations:
-        if citation.document == evidence.document and _overlaps(citation, evidence.quote):
-            why = "The words that answer the question in the documents are this item's evidence."
-            trace.note(why, first.step.revision_id, kept=True)
-            return replace(found, candidates=(replace(first, standing=Standing.FITS, why=why), *found.candidates[1:]))
-    return found
+    finding, evidence = _finding(scope, found.ask, trace), _content(first).evidence
+    if not finding.text:
+        return found
+    (citation,) = finding.citations
+    if evidence and citation.document == evidence.document and _overlaps(citation, evidence.quote):
+        why = "Of all the documents, the words that answer the question are this item's evidence."
+        trace.note(why, first.step.revision_id, kept=True)
+        return replace(found, candidates=(replace(first, standing=Standing.FITS, why=why), *others))
+    if first.score > DOUBTFUL or _on_the_same_matter(first, finding):
+        return found
+    why = "It is not what was asked: the documents answer the question with something that it does not deal with."
+    trace.note(why, first.step.revision_id, kept=False)
+    near = replace(first, standing=Standing.NEAR, why=why)
+    return replace(found, finding=finding, candidates=(_candidate(found, finding), near, *others))
 
 
 def _overlaps(citation: Citation, quote: str) -> bool:
@@ -77,8 +87,8 @@ def _overlaps(citation: Citation, quote: str) -> bool:
 
 def _on_the_same_matter(candidate: Candidate, finding: Finding) -> bool:
     content = _content(candidate)
-    # An item that rests on a document says what the document says, so a quote cannot be out of date beside it.
-    if content.evidence:
+    # An item that rests on a document says what that document says, so a quote from it cannot be out of date.
+    if content.evidence and content.evidence.document == finding.citations[0].document:
         return False
     ours, theirs = question_vectors([content.answer, finding.text or ""])
     return float(ours @ theirs) >= SAME_MATTER

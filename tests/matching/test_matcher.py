@@ -23,6 +23,7 @@ ITEMS = {
     "morning": ["How much is a morning delivery?"],
     "hindi": ["क्या आप दिल्ली में डिलीवरी करते हैं?"],
     "japanese": ["配送料はいくらですか？"],
+    "section": ["Does section 12(b) apply to ovens?"],
     "half": ["Do you sell a 1.5 litre jug?"],
 }
 KEYS = list(ITEMS)
@@ -56,6 +57,7 @@ def offered(question, on=None):
         ("whats the warrenty on the PX–60 ovn", "warranty-60"),
         ("Sorry, I am new here. How heavy is the PX-40 oven?", "weight"),
         ("How much is a 24 month lease?", "lease"),
+        ("Is section 12b applicable to ovens?", "section"),
         ("PX-40 max temperature", "hottest"),
         ("What is the warranty on the PX-60 oven, not the PX-40?", "warranty-60"),
     ],

@@ -107,3 +107,11 @@ def test_outdated_document_does_not_answer_in_place_of_the_approved_item(ask):
     )
     reply = ask("How much does delivery of a bicycle cost within the city?")
     assert keys(reply) + offered(reply) == ["fee"]
+
+
+def test_item_that_is_merely_on_the_topic_does_not_silence_the_documents(ask):
+    publish_document("guide", GUIDE + "\n## Service\n\nBook a service at least three weeks ahead.\n")
+    evidence = {"document": "guide", "quote": "every 200 kilometres"}
+    publish("qa", "oil", questions=["How often do I service the chain?"], answer="Every 200 km.", evidence=evidence)
+    assert "three weeks" in ask("How far ahead do I have to book a service?")["parts"][0]["text"]
+    assert keys(ask(OIL)) == ["oil"]
