@@ -1,9 +1,11 @@
-"""A query's result as a person reads it."""
+"""A query's result, or a row quoted from a document, as a person reads it."""
 
 import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from kb.documents.blocks import cells as cells_of
 
 _YEAR = re.compile(r"(?:^|[_ ])(?:year|yr|fy)$", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?i:(?:^|[_ ])(?:id|no|number|code|zip|postcode))$|[a-z]I[dD]$")
@@ -40,3 +42,19 @@ def columns_of(part: dict[str, Any]) -> list[Column]:
 
 def is_number(cell: object) -> bool:
     return isinstance(cell, int | float | Decimal) and not isinstance(cell, bool)
+
+
+def quote_of(citation: dict[str, Any]) -> str:
+    """The quoted words. A table's row is stored as Markdown, and says little without its headings."""
+    quote: str = citation["quote"]
+    lines = quote.split("\n")
+    if not all(line.startswith("| ") and line.endswith(" |") for line in lines):
+        return quote
+    headings = cells_of(citation["table"].partition("\n")[0])
+    rows = [row for row in map(cells_of, lines) if set(row) != {"---"}]
+    return "\n".join(_in_words(row, headings) for row in [row for row in rows if row != headings] or rows)
+
+
+def _in_words(row: list[str], headings: list[str]) -> str:
+    names = headings if len(headings) == len(row) and headings != row else [""] * len(row)
+    return " · ".join(f"{name}: {cell}" if name else cell for name, cell in zip(names, row, strict=True) if cell)

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kb.chat.tables import columns_of
+from kb.chat.tables import columns_of, quote_of
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -20,7 +20,7 @@ def print_reply(reply: dict[str, Any]) -> None:
         console.print(_text(f"  - {option['question']}"))
     for result in reply["search_results"]:
         console.print(
-            _text(f"Search result, not an answer: {_place(result['title'], result)}: {result['quote']}", "dim")
+            _text(f"Search result, not an answer: {_place(result['title'], result)}: {quote_of(result)}", "dim")
         )
     for i, part in enumerate(reply["parts"]):
         console.print(_text("\n" * bool(i) + part["text"]))
@@ -59,7 +59,7 @@ def _provenance(part: dict[str, Any]) -> list[str]:
         return [
             *(f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]),
             *("Its review is overdue." for each in part["citations"] if each["review_overdue"]),
-            *(f"{_place(each['title'], each)} says otherwise: {each['quote']}" for each in part["conflicts"]),
+            *(f"{_place(each['title'], each)} says otherwise: {quote_of(each)}" for each in part["conflicts"]),
         ]
     by = f"approved by {', '.join(part['approved_by'])}" if part["approved_by"] else "imported as reviewed elsewhere"
     lines = [f"Verified: {by} on {part['approved_at'][:10]}"]

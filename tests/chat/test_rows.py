@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 from kb.api.ask import ExactRenderer
 from kb.chat.charts import charts_for
 from kb.chat.downloads import as_csv, as_excel
-from kb.chat.tables import columns_of
+from kb.chat.tables import columns_of, quote_of
 from kb.planner.models import Turn
 from kb.review import publishing
 
@@ -102,3 +102,20 @@ def test_download_is_for_the_asker_and_only_while_the_answer_stands(shop, client
     client.force_login(asker)
     publishing.retire(shop["shipped"], actor=reviewer, reason="Wrong.")
     assert client.get(f"{folder}/2.csv").status_code == 404
+
+
+SIZES = "| Model | Cable | Note |\n| --- | --- | --- |\n| B-2 | 25 mm |  |"
+
+
+@pytest.mark.parametrize(
+    ("quote", "table", "shown"),
+    [
+        ("| B-2 | 25 mm |  |", SIZES, "Model: B-2 · Cable: 25 mm"),
+        (SIZES, SIZES, "Model: B-2 · Cable: 25 mm"),
+        ("| Model | Cable | Note |", SIZES, "Model · Cable · Note"),
+        (r"| B-2 | red\|blue |", "", "B-2 · red|blue"),
+        ("|x| is the size of x.", "", "|x| is the size of x."),
+    ],
+)
+def test_row_quoted_from_a_document_is_shown_with_its_headings_and_no_markdown(quote, table, shown):
+    assert quote_of({"quote": quote, "table": table}) == shown

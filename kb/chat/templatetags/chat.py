@@ -5,11 +5,12 @@ from django import template
 from django.utils.dateformat import format as format_date
 
 from kb.chat.charts import charts_for
-from kb.chat.tables import columns_of
+from kb.chat.tables import columns_of, quote_of
 from kb.documents.blocks import cells
 from kb.review.agents import Agent
 
 register = template.Library()
+register.filter(quote_of)
 
 
 @register.filter
