@@ -165,12 +165,18 @@ def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
         "retention": allowed & RETENTION,
         "holds": list(shown.item.holds.select_related("by", "released_by").order_by("-pk")) if kind.deletable else [],
         "obstacle": permissions.obstacle(Action.APPROVE, shown, viewer) if awaits_decision else None,
+        "lacks_approver": shown.state == State.SUBMITTED and _lacks_approver(shown),
         "publication": publication,
         "used_by": [agent for agent in agents.values() if shown.item.key in agent.settings.bundle.get(kind.name, [])],
         "joins": [agents.get(slug) for slug in shown.joins] if shown.state != State.APPROVED else [],
         "panel": kind.panel(request, shown) if kind.panel else "",
         **{name: _reason_form(name) for name in ("reason_form", *FORM_OF.values())},
     }
+
+
+def _lacks_approver(shown: Revision) -> bool:
+    reviewers = User.objects.filter(is_active=True, roles__contains=[Role.REVIEWER])
+    return not reviewers.exclude(pk=shown.author_id).exclude(pk__in=shown.contributors.all()).exists()
 
 
 def _is_indexing(shown: Revision) -> bool:

@@ -34,6 +34,14 @@ def test_a_draft_is_submitted_approved_and_retired(agent, author, reviewer, scop
     assert not Revision.objects.servable(scope()).exists()
 
 
+def test_the_writer_is_told_when_nobody_else_is_a_reviewer(person):
+    alone = person("alone", roles=["author", "reviewer"])
+    page = address("revision", submitted("qa", "warranty", by=alone, **QA))
+    assert "Nobody can approve this yet" in as_user(alone).get(page).text
+    person("colleague", roles=["reviewer"])
+    assert "Nobody can approve this yet" not in as_user(alone).get(page).text
+
+
 def test_nobody_approves_their_own_revision(person):
     both = person("both", roles=["author", "reviewer"])
     revision = submitted("qa", "warranty", by=both, **QA)
