@@ -30,6 +30,8 @@ def test_ticked_candidates_become_the_analysts_drafts_though_the_provider_fails(
     for made in ("2 drafts", "0 drafts"):
         assert made in client.post(PAGE, {"batch": batch.pk, "chosen": [0, 1], "joins": "desk"}, follow=True).text
     assert [(each.state, each.author, each.joins) for each in templates()] == [(State.DRAFT, analyst, ["desk"])] * 2
+    page = client.get(PAGE).text
+    assert all(reverse("console:item", args=[kinds.TEMPLATE, each.item.key]) in page for each in templates())
 
 
 def test_candidates_of_a_changed_source_are_neither_shown_nor_drafted(source, analyst, generate):
