@@ -163,6 +163,7 @@ qa:
 sources:
   - key: erp
     url: sqlite:///erp.sqlite
+    description: Shipments, stock, quotes and claims
     tables:
       shipments:
         description: One row for each order line that has left the warehouse.
@@ -180,7 +181,7 @@ sources:
               TAS: [Tasmania]
           dealer: {description: Dealer that placed the order, synonyms: [customer, reseller]}
           units: {description: Units shipped, synonyms: [quantity, volume]}
-          revenue: {description: Invoiced amount in dollars, synonyms: [sales, turnover]}
+          revenue: {description: Invoiced amount in dollars, unit: AUD, synonyms: [sales, turnover]}
       stock:
         description: Units on hand this morning.
         columns:
@@ -192,7 +193,7 @@ sources:
         row_filter: {column: state, attribute: states}
         columns:
           state: *state
-          amount: {description: Quoted amount in dollars, synonyms: [value, pipeline]}
+          amount: {description: Quoted amount in dollars, unit: AUD, synonyms: [value, pipeline]}
       claims:
         description: One row for each warranty claim.
         columns:
