@@ -12,7 +12,7 @@ from kb.documents.keywords import LONGEST_TERM
 from kb.documents.models import Posting
 from kb.documents.reading import Reading, leans_back, read_passage, snippet
 from kb.documents.search import Passage, ambiguous_field, filters_for, neighbours, search, searchable
-from kb.documents.steps import run_of_steps
+from kb.documents.steps import names_the_section, run_of_steps
 from kb.language.codes import find_codes
 from kb.language.inference import embed
 from kb.language.sought import sought
@@ -88,7 +88,8 @@ def _judge(question: str, chosen: Sequence[Passage], passages: Sequence[Passage]
         if reading and _keeps_to_the_codes(question, reading.passage, reading.text):
             sure = confidence(question, reading, passages)
             # The reader looks for a few words, and a procedure is not that.
-            if passage is passages[0] and passage.score >= ABOUT_THESE_STEPS and _steps(question, reading):
+            about = passage.score >= ABOUT_THESE_STEPS or names_the_section(question, passage.section, reading.shown)
+            if passage is passages[0] and about and _steps(question, reading):
                 sure = max(sure, SURE)
             judged.append((reading, sure))
     return judged

@@ -4,8 +4,12 @@ import re
 
 from kb.documents.blocks import lines
 from kb.documents.instructions import is_aimed_at_a_model
+from kb.language.clauses import core_and_context
+from kb.matching.terms import terms_of
 
 LONGEST_STEPS = 4000
+# Words that name nothing in particular.
+_GENERAL = "steps procedure process instructions system unit product device equipment machine"
 _STEP = re.compile(r"(?:step )?(\d{1,2})[.):]\s", re.IGNORECASE)
 
 
@@ -23,6 +27,13 @@ def run_of_steps(text: str, start: int, end: int) -> tuple[int, int] | None:
             whole = run[1] - run[0] <= LONGEST_STEPS and not is_aimed_at_a_model(text[run[0] : run[1]])
             return run if whole else None
     return None
+
+
+def names_the_section(question: str, section: str, passage: str) -> bool:
+    """Whether the question has the heading's words, and adds nothing but a general object such as "the system"."""
+    texts = (core_and_context(question)[0], section, passage, _GENERAL)
+    asked, heading, held, general = ({t.key for t in terms_of(text, frozenset()) if t.counts} for text in texts)
+    return bool(asked & heading - general) and asked <= heading | held | general
 
 
 def _last_step(text: str, spans: list[tuple[int, int]], numbers: list[int | None], first: int) -> int:

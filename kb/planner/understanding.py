@@ -14,6 +14,7 @@ _BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECAS
 _SHARED_ENDING = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", re.IGNORECASE)
 _WISH = re.compile(r"(?:i|we) (?:want|need|would like) to (?!know|see|check|find|ask)[^?]*\.$", re.IGNORECASE)
 MOST_WAYS = 3
+FEW_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,9 @@ def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) ->
     readings = with_subject(words, previous, shelf, continues=continues)
     if len(words.split()) <= 2 and words.endswith("?") and not opens_question(words):
         readings = (*with_fragment(previous, words.rstrip("?"), shelf)[:1], *readings)
-    vague = readings[0].endswith(words[-10:]) and (points_back(words) or (not continues and _is_bare(words, shelf)))
+    # A pronoun that no rewriting has replaced, in a question with too few words to say what it is about.
+    vague = points_back(readings[0]) and sum(term.counts for term in shelf.terms(words)) <= FEW_WORDS
     return Ask(words, readings, leans=leans, after=topic_of(previous, shelf) if vague else "")
-
-
-def _is_bare(words: str, shelf: Shelf) -> bool:
-    """ "How big can the teams be?" has too few words of its own to say which teams."""
-    return " the " in words and sum(term.counts for term in shelf.terms(words)) <= 2
 
 
 def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:

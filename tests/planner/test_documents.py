@@ -115,3 +115,11 @@ def test_item_that_is_merely_on_the_topic_does_not_silence_the_documents(ask):
     publish("qa", "oil", questions=["How often do I service the chain?"], answer="Every 200 km.", evidence=evidence)
     assert "three weeks" in ask("How far ahead do I have to book a service?")["parts"][0]["text"]
     assert keys(ask(OIL)) == ["oil"]
+
+
+def test_steps_are_found_by_their_heading_whatever_was_asked_before(ask):
+    steps = "1. Check the polarity of the cables.\n2. Close the isolator.\n3. Run the self-test."
+    publish_document("kit", f"# Motor kit\n\n## Commissioning\n\n{steps}\n\n## Fuses\n\nThe TR-10 needs a 20 A fuse.")
+    for question in ("What are the commissioning steps?", "How do I commission the system?"):
+        assert ask("Which fuse does the TR-10 need?", question)["parts"][0]["text"] == steps
+    assert ask("How do I undo the commissioning?")["parts"] == []
