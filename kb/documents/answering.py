@@ -20,7 +20,7 @@ from kb.language.text import fold
 from kb.review.scope import Scope
 
 MOST_CONSIDERED, MOST_READ, MOST_RESULTS = 5, 3, 3
-SURE = 0.77
+SURE = 0.74
 # A second source is believed more readily, once a first has shown that the documents deal with the question.
 LIKELY = 0.4
 SAME_MATTER = 0.5  # the cosine of two quotes

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from kb.language.clauses import clauses, has_substance, opens_question
+from kb.language.clauses import Clause, clauses, has_substance, opens_question
 from kb.language.codes import find_codes
 from kb.language.english import DETERMINERS, PREPOSITIONS
 from kb.matching.shelf import Shelf
@@ -13,6 +13,7 @@ _AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
 _BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECASE)
 _SHARED_ENDING = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", re.IGNORECASE)
 _WISH = re.compile(r"(?:i|we) (?:want|need|would like) to (?!know|see|check|find|ask)[^?]*\.$", re.IGNORECASE)
+_BARE_QUESTION = re.compile(r"(?:what|how|who|where) (?:do|should|can) (?:i|we)\b.*\?", re.IGNORECASE)
 MOST_WAYS = 3
 FEW_WORDS = 4
 
@@ -37,7 +38,7 @@ class Ask:
 
 def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
     """`previous` is the conversation's last question, standing alone, or empty."""
-    found = clauses(message)
+    found = _with_bare_questions(clauses(message))
     # "I want to move house. How much notice do I give?" asks one thing, and says why.
     if any(clause.asks and not _WISH.match(clause.text) for clause in found):
         found = [replace(each, asks=False) if _WISH.match(each.text) else each for each in found]
@@ -55,6 +56,17 @@ def understand(message: str, previous: str, shelf: Shelf) -> list[Ask]:
         elif has_substance(clause.text):
             context.append(clause.text.rstrip("."))
     return asks
+
+
+def _with_bare_questions(found: list[Clause]) -> list[Clause]:
+    """In "I lost my key, what do I do?", the question has all its substance in the statement before it."""
+    joined: list[Clause] = []
+    for clause in found:
+        bare = not clause.asks and _BARE_QUESTION.fullmatch(clause.text)
+        if bare and joined and not joined[-1].asks and has_substance(joined[-1].text):
+            clause = Clause(f"{joined.pop().text.rstrip('.')}, {clause.text}", asks=True)
+        joined.append(clause)
+    return joined
 
 
 def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) -> Ask:

@@ -54,3 +54,8 @@ def test_counter_example_of_a_template_holds_for_other_values(shop, ask):
 def test_rehearsal_stores_nothing(shop, scope):
     assert rehearse(scope(), "and the TR-20?", [WARRANTY]).parts[0].key == "warranty-20"
     assert not Turn.objects.exists()
+
+
+def test_statement_with_a_bare_question_is_a_question_of_its_own(shop, ask):
+    reply = ask("My saddle broke, what do I do? And when is the workshop open?")
+    assert (reply["reason"], offered(reply)[0]) == ("partly_covered", "hours")
