@@ -20,8 +20,8 @@ from kb.review.scope import Scope
 
 # A quote this like an approved answer is about the same matter, and may be what the approved answer corrects.
 SAME_MATTER = 0.65
-# Up to this confidence, an item that the matcher was unsure of gives way to a quote on another matter.
-DOUBTFUL = 0.7
+# An item that the matcher was unsure of gives way to a quote on another matter only between these confidences.
+DOUBTFUL, CERTAIN = 0.7, 0.9
 
 
 def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> list[Found]:
@@ -72,7 +72,7 @@ def _second_opinion(scope: Scope, found: Found, trace: Trace) -> Found:
         why = "Of all the documents, the words that answer the question are this item's evidence."
         trace.note(why, first.step.revision_id, kept=True)
         return replace(found, candidates=(replace(first, standing=Standing.FITS, why=why), *others))
-    if first.score > DOUBTFUL or _on_the_same_matter(first, finding):
+    if first.score > DOUBTFUL or (finding.confidence or 0) < CERTAIN or _on_the_same_matter(first, finding):
         return found
     why = "It is not what was asked: the documents answer the question with something that it does not deal with."
     trace.note(why, first.step.revision_id, kept=False)
