@@ -1,5 +1,6 @@
 """Documents as a candidate. They answer only what no approved item has a claim on."""
 
+import re
 from dataclasses import replace
 
 from kb.curated_qa.content import QAContent
@@ -21,7 +22,9 @@ from kb.review.scope import Scope
 # A quote this like an approved answer is about the same matter, and may be what the approved answer corrects.
 SAME_MATTER = 0.65
 # An item that the matcher was unsure of gives way to a quote on another matter only between these confidences.
-DOUBTFUL, CERTAIN = 0.7, 0.9
+DOUBTFUL, CERTAIN = 0.7, 0.96
+# In "tell me the hours, the prices", the comma joins two things as "and" does.
+_LISTED = re.compile(r"^((?:tell|give|show) me [^,]+), (?=(?:the|my|our|its|their) )", re.IGNORECASE)
 
 
 def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> list[Found]:
@@ -33,7 +36,7 @@ def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> li
     if found.standing.blocks:
         return [found]
     whole = _answered(scope, found, trace)
-    for way in conjuncts(whole.ask.standing_alone, stock.questions)[:1]:
+    for way in conjuncts(_LISTED.sub(r"\1 and ", whole.ask.standing_alone), stock.questions)[:1]:
         if all(_covers(whole, half, way) for half in way):
             break
         halves = [_answered(scope, Found(half, half.readings[0], ()), trace) for half in way]

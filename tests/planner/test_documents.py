@@ -77,6 +77,7 @@ def test_question_that_spans_documents_is_split_and_cites_each(ask):
     parts = ask("How long is the warranty on helmets and pumps?")["parts"]
     assert [part["citations"][0]["document"] for part in parts] == ["helmets", "pumps"]
     assert ask("How long is the warranty on helmets and saddles?")["parts"] == []
+    assert ask("Tell me the opening hours, the warranty on helmets")["parts"] == []
 
 
 def test_answer_that_depends_on_a_region_follows_the_asker_or_asks(ask, person):
