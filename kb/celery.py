@@ -7,11 +7,24 @@ from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kb.settings")
 
-app = Celery("kb", include=["kb.connectors.tasks", "kb.jobs.tasks", "kb.sql_templates.syncing.tasks"])
+app = Celery(
+    "kb",
+    include=[
+        "kb.connectors.tasks",
+        "kb.jobs.tasks",
+        "kb.quality.gaps.tasks",
+        "kb.records.tasks",
+        "kb.review.upkeep.tasks",
+        "kb.sql_templates.syncing.tasks",
+    ],
+)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.add_periodic_task(60, app.signature("kb.queue_due_syncs"), name="queue-due-syncs", expires=60)
 app.add_periodic_task(60, app.signature("kb.queue_due_connectors"), name="queue-due-connectors", expires=60)
+app.add_periodic_task(60, app.signature("kb.keep_up"), name="keep-up", expires=60)
+app.add_periodic_task(60, app.signature("kb.tend_gaps"), name="tend-gaps", expires=60)
+app.add_periodic_task(3600, app.signature("kb.apply_retention"), name="apply-retention", expires=3600)
 
 
 @setup_logging.connect

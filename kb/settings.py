@@ -7,7 +7,7 @@ import math
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import dj_database_url
 import django_stubs_ext
@@ -114,6 +114,23 @@ def _connector_folders() -> list[Path]:
     return folders
 
 
+def _mail() -> dict[str, Any]:
+    if not os.environ.get("KB_SMTP_URL"):
+        return {}
+    url = _url("KB_SMTP_URL", ("smtp", "smtps", "smtp+plain"), "smtp://user:password@mail.example.com:587")
+    if not url.hostname or "@" not in os.environ.get("KB_MAIL_FROM", ""):
+        raise Problem("To send mail, KB_SMTP_URL must name a host, and KB_MAIL_FROM must be an address.")
+    return {
+        "host": url.hostname,
+        "port": url.port or {"smtp": 587, "smtps": 465, "smtp+plain": 25}[url.scheme],
+        "username": unquote(url.username or ""),
+        "password": unquote(url.password or ""),
+        "use_tls": url.scheme == "smtp",
+        "use_ssl": url.scheme == "smtps",
+        "timeout": 20,
+    }
+
+
 def _reword(record: logging.LogRecord) -> bool:
     """Keeps what is expected from reading like a fault."""
     if record.name == "django.security.DisallowedHost":
@@ -154,6 +171,10 @@ KB_SQL_ROWS = int(_positive("KB_SQL_ROWS", 1000, whole=True))
 # A connector may read only inside these.
 KB_CONNECTOR_FOLDERS = _connector_folders()
 
+# The options of Django's SMTP backend. With none, no mail is sent.
+SMTP = _mail()
+DEFAULT_FROM_EMAIL = os.environ.get("KB_MAIL_FROM", "")
+
 KB_THREADS = int(_positive("KB_THREADS", 8, whole=True))
 KB_PUBLIC_URL = _public_url()
 KB_TRUSTED_PROXY = _trusted_proxy()
@@ -173,15 +194,25 @@ INSTALLED_APPS = [
     "kb.accounts",
     "kb.jobs",
     "kb.review",
+    "kb.review.desk",
+    "kb.review.upkeep",
     "kb.matching",
     "kb.documents",
     "kb.sql_templates",
     "kb.sql_templates.generating",
     "kb.curated_qa",
+    "kb.curated_qa.sheets",
+    "kb.curated_qa.proposing",
     "kb.connectors",
     "kb.planner",
     "kb.quality",
+    "kb.quality.dashboard",
+    "kb.quality.gaps",
+    "kb.quality.impact",
+    "kb.quality.recalls",
+    "kb.records",
     "kb.chat",
+    "kb.start",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

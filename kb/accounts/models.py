@@ -50,6 +50,7 @@ class User(AbstractBaseUser):
         validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use only letters, digits and . @ + - _")],
     )
     full_name = models.CharField(max_length=150, blank=True)
+    email = models.EmailField(blank=True, db_default="")
     roles = ArrayField(models.CharField(max_length=20, choices=Role), default=list, blank=True)
     groups = models.ManyToManyField(Group, blank=True, related_name="members")
     attributes = models.JSONField(default=dict, blank=True)  # name -> list of strings

@@ -6,9 +6,25 @@ class Happening(models.TextChoices):
     SUBMITTED = "submitted", "Submitted for review"
     WITHDRAWN = "withdrawn", "Withdrawn"
     APPROVED = "approved", "Approved"
+    SELF_APPROVED = "self_approved", "Self-approved, in single-person mode"
+    OVERRIDDEN = "overridden", "Approved although it breaks stored cases"
     REJECTED = "rejected", "Rejected"
     PUBLISHED = "published", "Published"
     IMPORTED = "imported", "Published as reviewed elsewhere"
+    SCHEDULED = "scheduled", "Scheduled"
+    UNSCHEDULED = "unscheduled", "Schedule cancelled"
+    RESTORED = "restored", "Returned to an earlier revision"
+    ASSIGNED = "assigned", "Assigned"
+    COMMENTED = "commented", "Commented"
+    UPKEEP_SET = "upkeep_set", "Owner or review interval set"
+    CONFIRMED = "confirmed", "Confirmed as still right"
+    RECALLED = "recalled", "Recalled"
+    ANSWERED = "answered", "Question answered"
+    TRIED = "tried", "Draft tried"
+    GAP_CLOSED = "gap_closed", "Gap closed"
+    POLICY_SET = "policy_set", "Policy changed"
+    ERASED = "erased", "Conversations erased"
+    DEMO_REMOVED = "demo_removed", "Demo removed"
     SUSPENDED = "suspended", "Suspended"
     RETIRED = "retired", "Retired"
     DELETED = "deleted", "Deleted"
@@ -33,12 +49,17 @@ class Happening(models.TextChoices):
     TOKEN_REVOKED = "token_revoked", "API token revoked"
 
 
+def happenings() -> list[tuple[str, str]]:
+    """A function, so that a new kind of event needs no migration."""
+    return Happening.choices
+
+
 class Event(models.Model):
     """One link of the chain. It holds ids and hashes only, so erasing content or people leaves the chain whole."""
 
     number = models.BigIntegerField(primary_key=True)
     at = models.DateTimeField(db_index=True)
-    happening = models.CharField(max_length=40, choices=Happening)
+    happening = models.CharField(max_length=40, choices=happenings)
     actor_id = models.BigIntegerField(db_index=True)
     subject_type = models.CharField(max_length=60)
     subject_id = models.CharField(max_length=40)

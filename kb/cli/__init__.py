@@ -14,6 +14,7 @@ COMMANDS = {
     "down": "kb.cli.down",
     "user": "kb.cli.user",
     "pack": "kb.cli.pack",
+    "qa": "kb.cli.qa",
     "ask": "kb.cli.ask",
     "search": "kb.cli.ask",
     "eval": "kb.cli.eval",

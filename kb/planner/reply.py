@@ -49,6 +49,7 @@ class VerifiedPart:
     verified: bool = True
     text: str
     approved_by: list[str]  # empty when the operator imported it as reviewed elsewhere
+    self_approved: bool = False
     approved_at: str
     valid_until: str | None
     revision_id: int

@@ -106,12 +106,14 @@ def _servable(scope: Scope, revision_id: int | None) -> Revision:
 
 
 def _badge(revision: Revision) -> dict[str, Any]:
-    assert revision.decided_at is not None
+    approvals = list(revision.approvals.select_related("by").order_by("at"))
     return {
         "key": revision.item.key,
         "revision": revision.number,
         "revision_id": revision.pk,
-        "approved_by": [str(approval.by) for approval in revision.approvals.select_related("by").order_by("at")],
-        "approved_at": revision.decided_at.isoformat(timespec="seconds"),
+        "approved_by": [str(approval.by) for approval in approvals],
+        "self_approved": any(approval.own for approval in approvals),
+        # Only a draft in a preview is undecided.
+        "approved_at": (revision.decided_at or timezone.now()).isoformat(timespec="seconds"),
         "valid_until": revision.valid_until and revision.valid_until.isoformat(),
     }

@@ -77,7 +77,11 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
 
     def in_force(self, scope: "Scope") -> Self:
         """Published, in date and in the bundle, whoever asks. Nothing from here may be shown: use `servable`."""
-        return self._in_bundle_and_date(scope).live()
+        published = self._in_bundle_and_date(scope).live()
+        if not scope.drafts:
+            return published
+        kept = published.exclude(item__revisions__in=scope.drafts).values("pk")
+        return self._in_date(scope).filter(Q(pk__in=kept) | Q(pk__in=scope.drafts))
 
     def servable(self, scope: "Scope") -> Self:
         """Published, in date, in this bundle and visible to this asker. Every read for an asker starts here."""
@@ -86,14 +90,17 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
     def suspended(self, scope: "Scope") -> Self:
         """What would be servable, had it not been suspended. It is never shown, but it keeps documents quiet."""
         stopped = Publication.objects.last_begun().filter(revision=OuterRef("pk"), ending=Publication.Ending.SUSPENDED)
-        return self._in_bundle_and_date(scope).filter(Exists(stopped), _admits(scope.groups, scope.asker.clearance))
+        found = self._in_bundle_and_date(scope).filter(Exists(stopped), _admits(scope.groups, scope.asker.clearance))
+        return found.exclude(item__revisions__in=scope.drafts) if scope.drafts else found
 
     def _in_bundle_and_date(self, scope: "Scope") -> Self:
         bundle = Bundle.objects.filter(revision=scope.agent.revision_id).values(item=Func("items", function="unnest"))
+        return self._in_date(scope).filter(item__in=bundle)
+
+    def _in_date(self, scope: "Scope") -> Self:
         return self.filter(
             Q(valid_from=None) | Q(valid_from__lte=scope.today),
             Q(valid_until=None) | Q(valid_until__gte=scope.today),
-            item__in=bundle,
         )
 
 
@@ -158,9 +165,30 @@ class Approval(models.Model):
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     content_hash = models.CharField(max_length=64)
     at = models.DateTimeField(auto_now_add=True)
+    # From one of its writers, which only single-person mode allows.
+    own = models.BooleanField(db_default=False, default=False)
+    # Why it was approved although it breaks stored cases.
+    override = models.TextField(blank=True, db_default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["revision", "by"], name="one_approval_each")]
+
+
+class Impact(models.Model):
+    """What publishing a revision would change. It counts only for the content that its hash names."""
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="impact")
+    content_hash = models.CharField(max_length=64)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    broken_cases = models.PositiveIntegerField(null=True)  # null until it is measured
+    report = models.JSONField(default=dict)
+    measured_at = models.DateTimeField(null=True)
+
+
+class Policy(models.Model):
+    """The installation's own rules for review. There is at most one row."""
+
+    single_person = models.BooleanField(default=False)
 
 
 class PublicationQuerySet(models.QuerySet["Publication"]):
@@ -180,6 +208,7 @@ class Publication(models.Model):
     class Reason(models.TextChoices):
         APPROVED = "approved"
         IMPORTED = "imported", "Reviewed elsewhere"
+        RESTORED = "restored"
 
     class Ending(models.TextChoices):
         REPLACED = "replaced"
@@ -255,11 +284,13 @@ class Hold(models.Model):
 
 
 class Notice(models.Model):
-    """Something that one person should know about an item."""
+    """Something that one person should know. One that names a revision goes out of sight with it."""
 
     to = models.ForeignKey(User, models.CASCADE, related_name="+")
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True, related_name="+")
+    path = models.CharField(max_length=500, blank=True, db_default="")  # where it leads, if not to the revision
     headline = models.CharField(max_length=100)
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     read_at = models.DateTimeField(null=True)
+    mailed_at = models.DateTimeField(null=True)

@@ -1,20 +1,26 @@
 """Telling the people who answer for an item what happened to it."""
 
-from django.db.models import QuerySet
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
 
 from kb.accounts.models import User
 from kb.review.models import Notice, Revision
 
 
-def tell_owners(revision: Revision, headline: str, text: str) -> None:
+def tell(users: Iterable[User], headline: str, text: str, *, revision: Revision | None = None, path: str = "") -> None:
     Notice.objects.bulk_create(
-        Notice(to=owner, revision=revision, headline=headline, text=text) for owner in _owners(revision)
+        Notice(to=user, revision=revision, headline=headline, text=text, path=path) for user in users
     )
+
+
+def tell_owners(revision: Revision, headline: str, text: str) -> None:
+    tell(_owners(revision), headline, text, revision=revision)
 
 
 def notices_for(user: User) -> QuerySet[Notice]:
     """A notice goes out of sight with its item."""
-    return Notice.objects.filter(to=user, revision__in=Revision.objects.visible_to(user))
+    return Notice.objects.filter(Q(revision=None) | Q(revision__in=Revision.objects.visible_to(user)), to=user)
 
 
 def _owners(revision: Revision) -> list[User]:

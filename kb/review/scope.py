@@ -24,6 +24,8 @@ class Scope:
     now: datetime
     # From the request: a document is searched only if each of these metadata fields has one of its values.
     filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    # For previews alone: revisions to treat as published and in the bundle, in place of their items' live ones.
+    drafts: tuple[int, ...] = ()
 
     @property
     def today(self) -> date:

@@ -1,0 +1,6 @@
+import click
+
+
+@click.group()
+def qa() -> None:
+    """Questions and answers in spreadsheets."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class RecallsConfig(AppConfig):
+    name = "kb.quality.recalls"

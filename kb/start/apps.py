@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class StartConfig(AppConfig):
+    name = "kb.start"
