@@ -49,7 +49,14 @@ def memory_of(scope: Scope, conversation: Conversation | None) -> Memory:
 
 @transaction.atomic
 def store(
-    scope: Scope, conversation: Conversation | None, question: str, reply: Reply, trace: Trace, memory: Memory
+    scope: Scope,
+    conversation: Conversation | None,
+    question: str,
+    reply: Reply,
+    trace: Trace,
+    memory: Memory,
+    *,
+    picked: str = "",
 ) -> Turn:
     conversation = conversation or Conversation(
         agent_id=scope.agent.item_id, asker=scope.asker, title=" ".join(question.split())[:200]
@@ -65,6 +72,7 @@ def store(
         memory=memory.model_dump(mode="json"),
         revisions=sorted({*_revision_ids(said), *filter(None, [memory.template_id, memory.answer_id])}),
         attributes=scope.asker.attributes if from_rows else None,
+        picked=picked,
     )
 
 
