@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
+from kb.review.audience import Audience
 from kb.review.content import Content, Groups, Key, Listing, NotQuestions, Phrasings, Strict, Verbatim
 
 LONGEST_ANSWER = 20_000
@@ -27,6 +28,7 @@ class QAContent(Content):
     questions: Phrasings
     not_questions: NotQuestions = []
     answer: Annotated[Verbatim, Field(max_length=LONGEST_ANSWER)]
+    audience: Audience = "internal"
     valid_from: date | None = None
     valid_until: date | None = None
     groups: Groups = []

@@ -13,6 +13,7 @@ from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.matching.index import index_phrasings
 from kb.review import kinds
+from kb.review.audience import AUDIENCES, AudienceField
 from kb.review.item_form import DayField, GroupsField, ItemForm, LinesField, NotQuestionsField
 from kb.review.kinds import NOT_QUESTIONS, Fact, Kind, Reference
 from kb.review.models import Dependency, Revision
@@ -31,6 +32,7 @@ class QAForm(ItemForm):
         max_length=LONGEST_ANSWER,
         help_text="Askers get exactly this text.",
     )
+    audience = AudienceField()
     valid_from = DayField(label="First day")
     valid_until = DayField(label="Last day", help_text="Both days count, in the agent's time zone.")
     groups = GroupsField()
@@ -100,6 +102,7 @@ def render(content: QAContent) -> list[Fact]:
         Fact("Questions", "\n".join(content.questions)),
         Fact("Not this question", "\n".join(content.not_questions)),
         Fact("Answer", content.answer),
+        Fact("Audience", AUDIENCES[content.audience]),
         Fact("First day", _day(content.valid_from)),
         Fact("Last day", _day(content.valid_until)),
         Fact("Only for these groups", ", ".join(content.groups)),

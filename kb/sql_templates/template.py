@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from kb.review.audience import Audience
 from kb.review.content import Content, Groups, Key, Line, Listing, NotQuestions, Phrasings, Strict, Verbatim
 from kb.sql_templates.layer import Description, Name, as_text
 
@@ -108,6 +109,7 @@ class TemplateContent(Content):
         BeforeValidator(lambda parameters: {} if parameters is None else parameters),
     ] = {}
     droppable: Annotated[list[Line], BeforeValidator(lambda names: [] if names is None else names)] = []
+    audience: Audience = "internal"
     groups: Groups = []
 
     def listing(self) -> Listing:

@@ -10,6 +10,7 @@ from django import forms
 
 from kb.errors import Invalid, Problem
 from kb.review import kinds
+from kb.review.audience import AudienceField
 from kb.review.item_form import GroupsField, ItemForm, LinesField, NotQuestionsField
 from kb.review.models import Revision
 from kb.review.references import hidden_from
@@ -48,6 +49,7 @@ class TemplateForm(ItemForm):
         widget=forms.CheckboxSelectMultiple,
         help_text="A grouping is left out unless the question asks for that breakdown.",
     )
+    audience = AudienceField()
     groups = GroupsField()
 
     accept = forms.Field(required=False, widget=forms.MultipleHiddenInput)
@@ -115,6 +117,7 @@ class TemplateForm(ItemForm):
         cleaned, before = self.cleaned_data, self.before
         wording = {
             **{name: cleaned[name] for name in ("questions", "not_questions", "groups")},
+            "audience": cleaned["audience"] or "internal",
             "description": typed_text.as_typed(cleaned["description"], before.get("description", "")),
         }
         if self.restricted:

@@ -12,6 +12,7 @@ from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.matching.index import index_phrasings
 from kb.review import kinds
+from kb.review.audience import AUDIENCES
 from kb.review.kinds import NOT_QUESTIONS, Fact, Kind, Reference
 from kb.review.models import Dependency, Revision
 from kb.review.references import hidden_from
@@ -55,6 +56,7 @@ def render(template: TemplateContent) -> list[Fact]:
             "Parameters", "\n".join(_parameter(*each) for each in sorted(template.parameters.items())), reveals=source
         ),
         Fact("Columns that may be left out", ", ".join(template.droppable), reveals=source),
+        Fact("Audience", AUDIENCES[template.audience]),
         Fact("Only for these groups", ", ".join(template.groups)),
     ]
 
