@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from kb.accounts.models import Role
+from kb.accounts.models import Group, Role
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
 from kb.review import kinds
@@ -50,10 +50,27 @@ class AgentForm(ItemForm):
         required=False,
     )
     groups = GroupsField()
+    approver_groups = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Only reviewers in one of these can approve this agent's items. Tick none for any reviewer.",
+    )
+    approvals = forms.TypedChoiceField(
+        label="Approvers needed", choices=[(1, "One"), (2, "Two")], coerce=int, required=False
+    )
+    review_here = forms.BooleanField(
+        label="Allow no shortcuts",
+        required=False,
+        help_text="Nobody approves their own work, even in single-person mode, and no pack is published unreviewed.",
+    )
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.fields["groups"].help_text = "Tick none for everyone who is signed in."
+        names = {*Group.objects.values_list("name", flat=True), *self.before.get("approver_groups", [])}
+        approvers = self.fields["approver_groups"]
+        assert isinstance(approvers, forms.MultipleChoiceField)
+        approvers.choices = [(name, name) for name in sorted(names)]
         self.offered: dict[str, dict[str, str]] = {}
         visible = Revision.objects.visible_to(self.actor).order_by("item_id", "-number").distinct("item_id")
         for kind in _bundled_kinds():
@@ -100,6 +117,9 @@ def render(settings: AgentSettings) -> list[Fact]:
         Fact("Locale", _locale_label(settings.locale) if settings.locale else ""),
         Fact("Fiscal year starts", calendar.month_name[month] if month else ""),
         Fact("Only for these groups", ", ".join(settings.groups)),
+        Fact("Approver groups", ", ".join(settings.approver_groups)),
+        Fact("Approvers needed", "Two" if settings.approvals == 2 else "One"),
+        Fact("Shortcuts", "No single-person mode, and no publishing from a pack" if settings.review_here else ""),
         *(Fact(f"{k.plural} in the bundle", "\n".join(settings.bundle.get(k.name, []))) for k in _bundled_kinds()),
     ]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
@@ -85,6 +85,9 @@ class AgentSettings(Content):
     locale: Annotated[str, AfterValidator(_known_locale)] | None = None
     fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
     groups: Groups = []
+    approver_groups: Groups = []
+    approvals: Literal[1, 2] = 1
+    review_here: bool = False  # no `--publish`, and no single-person mode
     bundle: Annotated[dict[str, list[Key]], AfterValidator(_tidy)] = {}  # kind -> keys
 
     @property

@@ -16,7 +16,7 @@ from kb.audit.chain import lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Stale
 from kb.jobs.queue import Progress, enqueue, no_progress
-from kb.review import kinds
+from kb.review import impacts, kinds
 from kb.review.content import Content, check_key
 from kb.review.models import Item, Revision, State
 from kb.review.permissions import Action, require
@@ -145,6 +145,7 @@ def freeze(revision: Revision, actor: User, *, inline: bool) -> Revision:
     if revision.indexing is None:
         index(revision.pk, no_progress)
         revision.indexed = True
+    impacts.request(revision)
     return revision
 
 

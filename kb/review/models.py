@@ -26,6 +26,8 @@ class State(models.TextChoices):
 
 
 OPEN = (State.DRAFT, State.SUBMITTED)
+# The endings of a publication that wait for a correction.
+STOPPED = ("suspended", "recalled")
 
 
 class Item(models.Model):
@@ -88,8 +90,8 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.in_force(scope).filter(_admits(scope.groups, scope.asker.clearance))
 
     def suspended(self, scope: "Scope") -> Self:
-        """What would be servable, had it not been suspended. It is never shown, but it keeps documents quiet."""
-        stopped = Publication.objects.last_begun().filter(revision=OuterRef("pk"), ending=Publication.Ending.SUSPENDED)
+        """What would be servable, had it not been suspended or recalled. It is never shown, but it keeps documents quiet."""
+        stopped = Publication.objects.last_begun().filter(revision=OuterRef("pk"), ending__in=STOPPED)
         found = self._in_bundle_and_date(scope).filter(Exists(stopped), _admits(scope.groups, scope.asker.clearance))
         return found.exclude(item__revisions__in=scope.drafts) if scope.drafts else found
 
@@ -139,6 +141,8 @@ class Revision(models.Model):
     rejection = models.TextField(blank=True)
     # What a reviewer should look out for, in its kind's own codes. Null until it has been searched for them.
     flags = ArrayField(models.CharField(max_length=20), null=True)
+    # It was found to be wrong, and is never published again.
+    recalled = models.BooleanField(default=False, db_default=False)
     deletion = models.ForeignKey("Deletion", models.PROTECT, null=True, related_name="revisions")
 
     objects = RevisionQuerySet.as_manager()
@@ -214,10 +218,12 @@ class Publication(models.Model):
         REPLACED = "replaced"
         SUSPENDED = "suspended"
         RETIRED = "retired"
+        RECALLED = "recalled"
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="publications")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="publications")
     reason = models.CharField(max_length=12, choices=Reason)
+    note = models.TextField(blank=True, db_default="")
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField(null=True)
@@ -239,6 +245,15 @@ class Publication(models.Model):
                 ],
             )
         ]
+
+
+class Schedule(models.Model):
+    """An approved revision that waits for its time. An item has at most one."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="schedule")
+    revision = models.OneToOneField(Revision, models.CASCADE, related_name="schedule")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(db_index=True)
 
 
 class Dependency(models.Model):

@@ -10,6 +10,7 @@ from kb.accounts.models import User
 from kb.errors import Forbidden, Invalid
 from kb.review.agents import Agent, agent_for
 from kb.review.content import KEY, UNSTORABLE
+from kb.review.publishing import settle_scheduled
 
 MOST_FILTER_VALUES = 200
 LONGEST_FILTER_TEXT = 1000
@@ -34,6 +35,7 @@ class Scope:
 
 def scope_for(asker: User, slug: str, now: datetime | None = None, *, filters: object = None) -> Scope:
     """Make one for each question, so that a change of permissions holds from the next. A naive `now` is the agent's."""
+    settle_scheduled()
     agent = agent_for(asker, slug) if KEY.fullmatch(slug) else None
     if agent is None:
         raise Forbidden(f"There is no published agent {slug!r} that {asker.username} may use.")
