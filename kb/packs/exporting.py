@@ -19,7 +19,7 @@ from kb.packs.reach import items_bundled, items_reached
 from kb.packs.reading import FORMAT, MANIFEST, MOST_MEGABYTES, SECTIONS
 from kb.review import kinds
 from kb.review.agents import AgentSettings
-from kb.review.models import Publication, Revision
+from kb.review.models import STOPPED, Publication, Revision
 from kb.sql_templates import connections
 from kb.sql_templates.layer import Engine, SourceContent
 
@@ -67,10 +67,10 @@ def export_pack(slug: str, folder: Path, *, actor: User) -> Exported:
 
 
 def _refuse_suspended(bundled: set[int]) -> None:
-    stopped = Publication.objects.last_begun().filter(item__in=bundled, ending=Publication.Ending.SUSPENDED).first()
+    stopped = Publication.objects.last_begun().filter(item__in=bundled, ending__in=STOPPED).first()
     if stopped:
         raise Problem(
-            f"{stopped.item} is suspended, which keeps documents from answering in its place. "
+            f"{stopped.item} is {stopped.ending}, which keeps documents from answering in its place. "
             "A pack cannot say that, so mend or retire the item first."
         )
 

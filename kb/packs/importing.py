@@ -129,6 +129,8 @@ def _draft(order: _Order, entry: Entry) -> Outcome:
     pending = item.open()
     last = item.publications.last_begun().select_related("revision").first()
     as_published = last is not None and _says(last.revision, entry)
+    if any(_says(each, entry) for each in item.revisions.filter(recalled=True)) and not order.overwrite:
+        raise Problem("This is what a reviewer recalled as wrong. Correct it, or use --overwrite to bring it back.")
     if last and last.ending == Publication.Ending.RETIRED and not order.overwrite:
         if as_published:
             return Outcome.LEFT_RETIRED

@@ -90,7 +90,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.in_force(scope).filter(_admits(scope.groups, scope.asker.clearance))
 
     def suspended(self, scope: "Scope") -> Self:
-        """What would be servable, had it not been suspended or recalled. It is never shown, but it keeps documents quiet."""
+        """What would be servable, but for a suspension or recall. It is never shown, but it keeps documents quiet."""
         stopped = Publication.objects.last_begun().filter(revision=OuterRef("pk"), ending__in=STOPPED)
         found = self._in_bundle_and_date(scope).filter(Exists(stopped), _admits(scope.groups, scope.asker.clearance))
         return found.exclude(item__revisions__in=scope.drafts) if scope.drafts else found

@@ -125,6 +125,9 @@ def _obstacle_to_restoring(revision: Revision, actor: User) -> str | None:
         return "This revision is the published one."
     if revision.recalled:
         return "This revision was recalled, and cannot be brought back."
+    # Whether a template fits its database again is not known without a look at it.
+    if revision.item.kind == kinds.TEMPLATE and revision.item.publications.last_begun().filter(ending="suspended"):
+        return f"This template is suspended. {RESUBMIT}"
     rules, approvals = policy.rules_for(revision), list(revision.approvals.select_related("by"))
     if not rules.admit(actor):
         return NOT_AN_APPROVER

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from kb.review.console import audit_log, editing, lists, notices, reviewing, teaching
+from kb.review.console import audit_log, editing, lists, notices, policy, reviewing, teaching
 
 app_name = "console"
 urlpatterns = [
@@ -8,6 +8,7 @@ urlpatterns = [
     path("items/", lists.items, name="items"),
     path("agents/", lists.agents, name="agents"),
     path("notices/", notices.notices, name="notices"),
+    path("policy/", policy.policy, name="policy"),
     path("audit/", audit_log.audit, name="audit"),
     path("new/<slug:kind>/", editing.new, name="new"),
     path("items/<slug:kind>/<str:key>/", reviewing.item, name="item"),

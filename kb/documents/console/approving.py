@@ -62,7 +62,7 @@ def _approve(request: SignedIn) -> None:
     chosen = [match for value in request.POST.getlist("approve") if (match := _CHOICE.fullmatch(value))]
     if not chosen:
         messages.error(request, "Tick the documents to approve.")
-    approved = 0
+    approved = waiting = 0
     for match in chosen[:PAGE_SIZE]:
         asked_for = Revision.objects.of(kinds.DOCUMENT).filter(pk=match[1])
         revision = asked_for.visible_to(request.user).first()
@@ -71,12 +71,16 @@ def _approve(request: SignedIn) -> None:
             messages.error(request, "Not approved: a document that does not exist, or that you may not read.")
             continue
         try:
-            publishing.approve(revision, actor=request.user, seen_hash=match[2])
-            approved += 1
+            if publishing.approve(revision, actor=request.user, seen_hash=match[2]):
+                approved += 1
+            else:
+                waiting += 1
         except Problem as problem:
             messages.error(request, f"Not approved: {revision.title}. {problem}")
     if len(chosen) > PAGE_SIZE:
         messages.error(request, f"Up to {PAGE_SIZE} can be approved at once, so the rest were left.")
+    if waiting:
+        messages.success(request, f"Approved, and waiting for a second approver: {waiting} of them.")
     if approved:
         messages.success(request, f"Approved and published {approved} document{pluralize(approved)}.")
 

@@ -14,23 +14,44 @@ from kb.accounts.access import SignedIn
 from kb.accounts.models import Role, User
 from kb.errors import Forbidden, Invalid, Problem
 from kb.jobs.models import Job
-from kb.review import deleting, drafting, kinds, permissions, publishing
+from kb.review import deleting, drafting, kinds, permissions, policy, publishing
 from kb.review.agents import agents_for
 from kb.review.console import comparing, status
 from kb.review.console.finding import find_revision, find_revisions, item_url, revision_url, section, staff_only
 from kb.review.denials import not_found
-from kb.review.models import OPEN, Publication, Revision, RevisionQuerySet, State
+from kb.review.models import OPEN, Publication, Revision, RevisionQuerySet, Schedule, State
 from kb.review.permissions import RETENTION, Action
 
 # An agent gains a revision whenever an item joins it.
 HISTORY_SHOWN = 10
 # These ask for a reason in a box of their own.
-FORM_OF: dict[str, str] = {Action.DELETE: "delete_form", Action.HOLD: "hold_form", Action.RELEASE: "hold_form"}
+FORM_OF: dict[str, str] = {
+    Action.APPROVE: "approval_form",
+    Action.RESTORE: "restore_form",
+    Action.DELETE: "delete_form",
+    Action.HOLD: "hold_form",
+    Action.RELEASE: "hold_form",
+}
 
 
 class ReasonForm(forms.Form):
     # The actions refuse an empty reason, each in its own words.
     reason = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+class ApprovalForm(forms.Form):
+    publish_at = forms.DateTimeField(
+        label="Publish at (UTC)",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        help_text="Leave it empty to publish at once. Until then, askers get what is published now.",
+    )
+    override = forms.CharField(
+        label="Why approve it, if it breaks stored cases?",
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 2}),
+    )
 
 
 @staff_only
@@ -46,6 +67,7 @@ def item(request: SignedIn, kind: str, key: str) -> HttpResponse:
     publications = list(
         shown.item.publications.filter(revision__in=visible)
         .select_related("by", "revision")
+        .prefetch_related("revision__approvals__by")
         .defer("revision__content")
         .order_by("-starts_at")
     )
@@ -73,10 +95,10 @@ def revision(request: SignedIn, kind: str, key: str, number: int) -> HttpRespons
     form, code = _reason_form(name, request.POST if request.method == "POST" else None), 200
     if form.is_valid():
         try:
-            return _decide(request, shown, form.cleaned_data["reason"])
+            return _decide(request, shown, **form.cleaned_data)
         except Problem as problem:
-            if isinstance(problem, Invalid) and problem.field == "reason":
-                form.add_error("reason", problem.message)
+            if isinstance(problem, Invalid) and problem.field in form.fields:
+                form.add_error(problem.field, problem.message)
             else:
                 messages.error(request, problem.message if isinstance(problem, Invalid) else str(problem))
                 code = 403 if isinstance(problem, Forbidden) else 409
@@ -106,7 +128,7 @@ def progress(request: SignedIn, kind: str, key: str, number: int) -> HttpRespons
     return HttpResponseClientRefresh()
 
 
-def _decide(request: SignedIn, shown: Revision, reason: str) -> HttpResponse:
+def _decide(request: SignedIn, shown: Revision, reason: str = "", **approval: Any) -> HttpResponse:
     actor, seen_hash = request.user, request.POST.get("seen_hash", "")
     match request.POST.get("action"):
         case Action.SUBMIT:
@@ -116,8 +138,17 @@ def _decide(request: SignedIn, shown: Revision, reason: str) -> HttpResponse:
             drafting.withdraw(shown, actor=actor, seen_hash=seen_hash)
             done, onward = "Withdrawn", item_url(shown)
         case Action.APPROVE:
-            publishing.approve(shown, actor=actor, seen_hash=seen_hash)
-            done, onward = "Approved and published", "console:queue"
+            if publishing.approve(shown, actor=actor, seen_hash=seen_hash, **approval):
+                done = "Approved and published" if shown.item.live() == shown else "Approved and scheduled"
+            else:
+                done = "Approved, and waiting for a second approver"
+            onward = "console:queue"
+        case Action.RESTORE:
+            publishing.restore(shown, actor=actor, reason=reason)
+            done, onward = f"Returned to revision {shown.number}", item_url(shown)
+        case Action.UNSCHEDULE:
+            publishing.unschedule(shown, actor=actor)
+            done, onward = "Schedule cancelled", item_url(shown)
         case Action.REJECT:
             publishing.reject(shown, actor=actor, seen_hash=seen_hash, reason=reason)
             done, onward = "Rejected", "console:queue"
@@ -139,8 +170,9 @@ def _decide(request: SignedIn, shown: Revision, reason: str) -> HttpResponse:
     return redirect(onward)
 
 
-def _reason_form(name: str, data: QueryDict | None = None) -> ReasonForm:
-    return ReasonForm(data, auto_id="id_%s" if name == "reason_form" else f"{name}_%s")
+def _reason_form(name: str, data: QueryDict | None = None) -> forms.Form:
+    form = ApprovalForm if name == "approval_form" else ReasonForm
+    return form(data, auto_id="id_%s" if name == "reason_form" else f"{name}_%s")
 
 
 def _revisions(viewer: User, kind: str, key: str) -> RevisionQuerySet:
@@ -152,7 +184,7 @@ def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
     viewer, kind = request.user, shown.kind
     agents = {agent.slug: agent for agent in agents_for(viewer)}
     allowed = permissions.allowed(shown, viewer)
-    awaits_decision = shown.state == State.SUBMITTED and viewer.has_role(Role.REVIEWER)
+    approvals = list(shown.approvals.select_related("by").order_by("at"))
     publication = Publication.objects.last_begun().filter(revision=shown).select_related("by").first()
     return {
         "section": section(kind.name),
@@ -161,10 +193,13 @@ def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
         "is_open": shown.state in OPEN,
         "is_indexing": _is_indexing(shown),
         "writers": [shown.author, *shown.contributors.exclude(pk=shown.author_id).order_by("pk")],
-        "allowed": allowed - RETENTION,
+        "allowed": allowed - RETENTION - {Action.RECALL},
+        "approvals": approvals,
+        "waits_for_second": Action.APPROVE in allowed and policy.rules_for(shown).approvals > len(approvals) + 1,
+        "schedule": Schedule.objects.filter(revision=shown).first(),
         "retention": allowed & RETENTION,
         "holds": list(shown.item.holds.select_related("by", "released_by").order_by("-pk")) if kind.deletable else [],
-        "obstacle": permissions.obstacle(Action.APPROVE, shown, viewer) if awaits_decision else None,
+        "obstacle": _obstacle(shown, viewer, publication),
         "lacks_approver": shown.state == State.SUBMITTED and _lacks_approver(shown),
         "publication": publication,
         "used_by": [agent for agent in agents.values() if shown.item.key in agent.settings.bundle.get(kind.name, [])],
@@ -174,9 +209,24 @@ def _about(request: SignedIn, shown: Revision) -> dict[str, Any]:
     }
 
 
+def _obstacle(shown: Revision, viewer: User, publication: Publication | None) -> str | None:
+    """Why a reviewer is not offered the button that they came for."""
+    if not viewer.has_role(Role.REVIEWER):
+        return None
+    if shown.state == State.SUBMITTED:
+        return permissions.obstacle(Action.APPROVE, shown, viewer)
+    replaced = shown.state == State.APPROVED and publication is None and shown.publications.exists()
+    return permissions.obstacle(Action.RESTORE, shown, viewer) if replaced else None
+
+
 def _lacks_approver(shown: Revision) -> bool:
+    rules = policy.rules_for(shown)
     reviewers = User.objects.filter(is_active=True, roles__contains=[Role.REVIEWER])
-    return not reviewers.exclude(pk=shown.author_id).exclude(pk__in=shown.contributors.all()).exists()
+    if not (rules.allow_own_approval and policy.single_person()):
+        reviewers = reviewers.exclude(pk=shown.author_id).exclude(pk__in=shown.contributors.all())
+    for groups in rules.groups:
+        reviewers = reviewers.filter(groups__name__in=groups)
+    return reviewers.distinct().count() < rules.approvals
 
 
 def _is_indexing(shown: Revision) -> bool:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Case, F, OuterRef, Q, Subquery, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, Value, When
+from django.db.models.functions import Coalesce
 
 from kb.accounts.models import User
-from kb.review.models import Publication, Revision, RevisionQuerySet, State
+from kb.review.models import Publication, Revision, RevisionQuerySet, Schedule, State
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,14 @@ STATUSES = {
     "scheduled": Status("Scheduled", "info"),
     "expired": Status("Expired", "warn"),
     "suspended": Status("Suspended", "bad"),
+    "recalled": Status("Recalled", "bad"),
     "retired": Status("Retired"),
     "rejected": Status("Rejected", "bad"),
     "withdrawn": Status("Withdrawn"),
     "deleted": Status("Deleted"),
 }
 REPLACED = Status("Replaced")
+UNPUBLISHED = Status("Not published")
 
 
 def newest(viewer: User) -> RevisionQuerySet:
@@ -47,7 +50,11 @@ def with_standing(revisions: RevisionQuerySet, today: date) -> RevisionQuerySet:
         default=Value("published"),
     )
     return revisions.annotate(
-        standing=Subquery(last.annotate(standing=standing).values("standing")[:1]),
+        standing=Coalesce(
+            Subquery(last.annotate(standing=standing).values("standing")[:1]),
+            Case(When(Exists(Schedule.objects.filter(item=OuterRef("item"))), then=Value("scheduled"))),
+        ),
+        is_scheduled=Exists(Schedule.objects.filter(revision=OuterRef("pk"))),
         published_number=Subquery(last.values("revision__number")[:1]),
     )
 
@@ -56,6 +63,8 @@ def having(status: str) -> Q:
     """Matches the revisions for which `of_item` gives this status."""
     if status == "deleted":
         return Q(deletion__isnull=False)
+    if status == "scheduled":
+        return (Q(standing=status) | Q(is_scheduled=True)) & Q(deletion=None)
     if status not in State.values:
         return Q(standing=status, deletion=None)
     return Q(state=status, deletion=None) & (Q(published_number=None) | Q(number__gt=F("published_number")))
@@ -69,7 +78,9 @@ def of_item(revision: Revision) -> list[Status]:
     statuses = [STATUSES[standing]] if standing else []
     if revision.state != State.APPROVED and revision.number > published_number:
         statuses.append(STATUSES[revision.state])
-    return statuses
+    if vars(revision)["is_scheduled"] and standing != "scheduled":
+        statuses.append(STATUSES["scheduled"])
+    return statuses or [UNPUBLISHED]
 
 
 def of_revision(revision: Revision) -> Status:
@@ -79,7 +90,11 @@ def of_revision(revision: Revision) -> Status:
     standing, published_number = _standing(revision)
     if revision.state != State.APPROVED:
         return STATUSES[revision.state]
-    return STATUSES[standing] if revision.number == published_number else REPLACED
+    if revision.recalled or vars(revision)["is_scheduled"]:
+        return STATUSES["recalled" if revision.recalled else "scheduled"]
+    if revision.number == published_number:
+        return STATUSES[standing]
+    return REPLACED if published_number else UNPUBLISHED
 
 
 def _standing(revision: Revision) -> tuple[str, int]:

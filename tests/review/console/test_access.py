@@ -21,6 +21,7 @@ ROUTES = {
     "console:items": ("get", [], STAFF),
     "console:agents": ("get", [], STAFF),
     "console:notices": ("get", [], STAFF),
+    "console:policy": ("get", [], ADMIN),
     "console:audit": ("get", [], {"auditor", "admin"}),
     "console:new": ("get", ["qa"], {"author"}),
     "console:item": ("get", REVISION[:2], STAFF),

@@ -103,10 +103,10 @@ def test_indexing_is_polled_until_it_ends(reviewer):
     assert buttons(reviewer, revision) == {"reject"}
 
 
-def test_a_reviewer_is_warned_that_a_later_first_day_leaves_a_gap(reviewer):
+def test_a_reviewer_is_told_that_a_change_waits_for_its_first_day(reviewer):
     publish("qa", "warranty", **QA)
     revision = submitted("qa", "warranty", **QA, valid_from="2999-01-01")
-    assert "askers would get neither" in as_user(reviewer).get(address("revision", revision)).text
+    assert "askers get revision 1 until then" in as_user(reviewer).get(address("revision", revision)).text
 
 
 def test_a_suspended_item_gives_its_cause(reviewer):
