@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 
 
@@ -54,8 +56,8 @@ def happenings() -> list[tuple[str, str]]:
     return Happening.choices
 
 
-class Event(models.Model):
-    """One link of the chain. It holds ids and hashes only, so erasing content or people leaves the chain whole."""
+class Link(models.Model):
+    """One link of a chain. It holds ids and hashes only, so erasing content or people leaves the chain whole."""
 
     number = models.BigIntegerField(primary_key=True)
     at = models.DateTimeField(db_index=True)
@@ -66,5 +68,28 @@ class Event(models.Model):
     details = models.JSONField(default=dict)
     hash = models.CharField(max_length=64)
 
+    noun: ClassVar[str]
+
     class Meta:
+        abstract = True
         indexes = [models.Index(fields=["subject_type", "subject_id"])]
+
+
+class Event(Link):
+    """A link of the chain of changes."""
+
+    noun = "event"
+
+
+class AnswerEvent(Link):
+    """A link of the chain of answers, which is apart so that no answer waits for a long change."""
+
+    noun = "answer"
+
+
+class Head(models.Model):
+    """A chain's last committed link, without which nothing would miss it. Only the database's triggers write this."""
+
+    chain = models.CharField(max_length=63, primary_key=True)  # the table's name
+    number = models.BigIntegerField()
+    hash = models.CharField(max_length=64)

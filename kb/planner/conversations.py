@@ -7,8 +7,10 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from kb.errors import Forbidden, Invalid
+from kb.planner import receipts
 from kb.planner.models import Conversation, Turn
 from kb.planner.plan import Memory
 from kb.planner.reply import Reply, SQLPart
@@ -58,13 +60,14 @@ def store(
     *,
     picked: str = "",
 ) -> Turn:
-    conversation = conversation or Conversation(
-        agent_id=scope.agent.item_id, asker=scope.asker, title=" ".join(question.split())[:200]
-    )
-    conversation.save()
+    # Saving one that was deleted meanwhile would bring its title back.
+    if not (conversation and Conversation.objects.filter(pk=conversation.pk).update(updated_at=timezone.now())):
+        conversation = Conversation.objects.create(
+            agent_id=scope.agent.item_id, asker=scope.asker, title=title_from(question)
+        )
     said = reply.as_json()
     from_rows = memory.template_id or any(isinstance(part, SQLPart) for part in reply.parts)
-    return Turn.objects.create(
+    turn = Turn.objects.create(
         conversation=conversation,
         question=question,
         reply=said,
@@ -74,6 +77,12 @@ def store(
         attributes=scope.asker.attributes if from_rows else None,
         picked=picked,
     )
+    receipts.issue(scope, turn)
+    return turn
+
+
+def title_from(question: str) -> str:
+    return " ".join(question.split())[:200]
 
 
 def shown(scope: Scope, turns: list[Turn]) -> list[Shown]:

@@ -26,6 +26,7 @@ def test_events_cannot_be_changed_or_removed(agent):
 )
 def test_verify_names_the_first_altered_event(agent, tampering, message):
     assert verify() == 4
+    connection.check_constraints()
     with connection.cursor() as cursor:
         cursor.execute("ALTER TABLE audit_event DISABLE TRIGGER append_only")
         cursor.execute(tampering)
