@@ -29,6 +29,7 @@ def add_user(
     *,
     actor: User,
     full_name: str = "",
+    email: str = "",
     roles: Iterable[str] = (),
     groups: Iterable[str] = (),
     attributes: Attributes | None = None,
@@ -41,6 +42,7 @@ def add_user(
         raise Invalid("username", f"There is already a user named {username!r}.")
     user = User(username=User.normalize_username(username))
     user.set_password(password)
+    user.email = _address(email)
     _describe(user, full_name, roles, groups, attributes or {})
     record(Happening.USER_ADDED, actor=actor, subject=user, **_access(user))
     return user
@@ -48,16 +50,37 @@ def add_user(
 
 @transaction.atomic
 def change_user(
-    user: User, *, actor: User, full_name: str, roles: Iterable[str], groups: Iterable[str], attributes: Attributes
+    user: User,
+    *,
+    actor: User,
+    full_name: str,
+    roles: Iterable[str],
+    groups: Iterable[str],
+    attributes: Attributes,
+    email: str | None = None,
 ) -> User:
+    """`email` left out stays as it is."""
     _require_admin(actor)
     user = _locked(user)
     roles = list(roles)
     if user == actor and Role.ADMIN not in roles:
         raise Invalid("roles", "You cannot take away your own admin role. Ask another admin.")
+    if email is not None:
+        user.email = _address(email)
     _describe(user, full_name, roles, groups, attributes)
     record(Happening.USER_CHANGED, actor=actor, subject=user, **_access(user))
     return user
+
+
+@transaction.atomic
+def set_email(user: User, email: str, *, actor: User) -> None:
+    """Where notices are mailed. With no address, none are."""
+    if actor != user:
+        _require_admin(actor)
+    user = _locked(user)
+    user.email = _address(email)
+    user.save(update_fields=["email"])
+    record(Happening.USER_CHANGED, actor=actor, subject=user, **_access(user))
 
 
 @transaction.atomic
@@ -164,6 +187,13 @@ def _hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def _address(email: str) -> str:
+    try:
+        return str(User._meta.get_field("email").clean(email.strip(), None))
+    except ValidationError:
+        raise Invalid("email", "Give one email address, like mei@example.com.") from None
+
+
 def _require_admin(actor: User) -> None:
     if not actor.has_role(Role.ADMIN):
         raise Forbidden("Only an admin can manage users.")
@@ -188,13 +218,14 @@ def _end_links(user: User) -> None:
 
 
 def _access(user: User) -> dict[str, Detail]:
-    """What the log keeps of a user's permissions. The hash shows when attributes changed, not what they say."""
+    """What the log keeps of a user's permissions. The hashes show when something changed, not what it says."""
     attributes = salted_hmac(f"kb.accounts.{user.pk}", json.dumps(user.attributes, sort_keys=True), algorithm="sha256")
     return {
         "roles": user.roles,
         "groups": list(user.groups.values_list("pk", flat=True)),
         "clearance": user.clearance,
         "attributes_hash": attributes.hexdigest(),
+        "email_hash": salted_hmac(f"kb.accounts.{user.pk}", user.email, algorithm="sha256").hexdigest(),
     }
 
 

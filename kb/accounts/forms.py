@@ -47,9 +47,22 @@ class LinkForm(forms.Form):
         return str(self.cleaned_data["secret"]).rpartition("#")[2]
 
 
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        label="Email address",
+        required=False,
+        max_length=254,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+        help_text="You are told there when you have new notices. Leave it empty to get no mail.",
+    )
+
+
 class UserFilters(forms.Form):
     q = forms.CharField(
-        label="Search", required=False, widget=forms.SearchInput({"placeholder": "Name or group"}), max_length=200
+        label="Search",
+        required=False,
+        widget=forms.SearchInput({"placeholder": "Name, email or group"}),
+        max_length=200,
     )
     role = forms.ChoiceField(required=False, choices=[("", "Any role"), *Role.choices])
     status = forms.ChoiceField(
@@ -61,6 +74,7 @@ class UserFilters(forms.Form):
 class UserForm(forms.Form):
     username = forms.CharField(label="User name", max_length=150, help_text="They sign in with it. It cannot change.")
     full_name = forms.CharField(max_length=150, required=False, help_text="Shown on what they write and approve.")
+    email = forms.EmailField(label="Email address", required=False, max_length=254, help_text="For their notices.")
     roles = forms.MultipleChoiceField(
         choices=[(role.value, f"{role.label}: {duty}") for role, duty in DUTIES.items()],
         widget=forms.CheckboxSelectMultiple,
@@ -86,6 +100,7 @@ class UserForm(forms.Form):
             del self.fields["username"]
             self.initial = {
                 "full_name": person.full_name,
+                "email": person.email,
                 "roles": person.roles,
                 "groups": [group.name for group in person.groups.all()],
                 "attributes": attribute_lines(person.attributes),
@@ -95,6 +110,7 @@ class UserForm(forms.Form):
         """What `add_user` and `change_user` both take. May raise Invalid."""
         return {
             "full_name": self.cleaned_data["full_name"],
+            "email": self.cleaned_data["email"] if "email" in self.data else self.initial.get("email", ""),
             "roles": self.cleaned_data["roles"],
             "groups": self.cleaned_data["groups"] + self._lines("new_groups"),
             "attributes": parse_attributes(self._lines("attributes")),

@@ -1,5 +1,6 @@
 """What anyone who is signed in may do to their own account."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from kb.accounts import actions
 from kb.accounts.access import SignedIn
-from kb.accounts.forms import ChangePasswordForm
+from kb.accounts.forms import ChangePasswordForm, EmailForm
 from kb.accounts.models import Role, Token
 
 
@@ -35,6 +36,17 @@ def change_password(request: SignedIn) -> HttpResponse:
 
 @never_cache
 @require_POST
+def change_email(request: SignedIn) -> HttpResponse:
+    form = EmailForm(request.POST)
+    if not form.is_valid():
+        return _page(request, form=form)
+    actions.set_email(request.user, form.cleaned_data["email"], actor=request.user)
+    messages.success(request, "Your email address is saved." if form.cleaned_data["email"] else "You will get no mail.")
+    return redirect("accounts:account")
+
+
+@never_cache
+@require_POST
 def new_token(request: SignedIn) -> HttpResponse:
     # No redirect: the secret would have to wait in the session, which is stored.
     return _page(request, secret=actions.issue_token(request.user, actor=request.user))
@@ -49,11 +61,13 @@ def revoke_token(request: SignedIn, token_id: int) -> HttpResponse:
     return redirect("accounts:account") if token.user == request.user else redirect("accounts:user", token.user_id)
 
 
-def _page(request: SignedIn, secret: str = "") -> HttpResponse:
+def _page(request: SignedIn, secret: str = "", form: EmailForm | None = None) -> HttpResponse:
     context = {
         "section": "account",
         "attributes": sorted(request.user.attributes.items()),
         "tokens": request.user.tokens.filter(revoked_at=None).order_by("-created_at"),
         "secret": secret,
+        "form": form or EmailForm(initial={"email": request.user.email}),
+        "sends_mail": bool(settings.SMTP),
     }
     return render(request, "accounts/account.html", context)

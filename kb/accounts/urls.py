@@ -12,6 +12,7 @@ urlpatterns = [
     path("link/", sign_in.follow_link, name="link"),
     path("", own_account.account, name="account"),
     path("password/", own_account.change_password, name="password"),
+    path("email/", own_account.change_email, name="email"),
     path("tokens/new/", own_account.new_token, name="new-token"),
     path("tokens/<int:token_id>/revoke/", own_account.revoke_token, name="revoke-token"),
     path("users/", user_pages.users, name="users"),

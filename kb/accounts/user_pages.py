@@ -36,7 +36,8 @@ def users(request: SignedIn) -> HttpResponse:
         people = people.none()
     if words := filters.cleaned_data.get("q"):
         members = Group.objects.filter(name__icontains=words).values("members")
-        people = people.filter(Q(username__icontains=words) | Q(full_name__icontains=words) | Q(pk__in=members))
+        named = Q(username__icontains=words) | Q(full_name__icontains=words) | Q(email__icontains=words)
+        people = people.filter(named | Q(pk__in=members))
     if role := filters.cleaned_data.get("role"):
         people = people.filter(roles__contains=[role])
     if status := filters.cleaned_data.get("status"):

@@ -15,15 +15,18 @@ def user() -> None:
 @user.command()
 @click.argument("name")
 @click.option("--full-name", default="", help="Shown on what they write and approve.")
+@click.option("--email", default="", help="Where their notices are mailed.")
 @click.option("--role", "roles", multiple=True, help="author, reviewer, analyst, auditor or admin. Repeat for more.")
 @click.option("--group", "groups", multiple=True, help="Created on first use. Repeat for more.")
 @click.option("--attribute", "pairs", multiple=True, metavar="K=V", help="Repeat a name to make a list.")
-def add(name: str, full_name: str, roles: tuple[str, ...], groups: tuple[str, ...], pairs: tuple[str, ...]) -> None:
+def add(
+    name: str, full_name: str, email: str, roles: tuple[str, ...], groups: tuple[str, ...], pairs: tuple[str, ...]
+) -> None:
     """Add a user. KB_PASSWORD, if set, is their password."""
     from kb.accounts.attributes import parse_attributes
 
     password = os.environ.get("KB_PASSWORD") or None
-    _require_text(name, full_name, *groups, *pairs, password or "")
+    _require_text(name, full_name, email, *groups, *pairs, password or "")
     attributes = parse_attributes(pairs)
     start()
     from kb.accounts.actions import add_user
@@ -33,6 +36,7 @@ def add(name: str, full_name: str, roles: tuple[str, ...], groups: tuple[str, ..
         name,
         actor=User.objects.operator(),
         full_name=full_name,
+        email=email,
         roles=roles,
         groups=groups,
         attributes=attributes,

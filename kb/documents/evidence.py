@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kb.documents.blocks import Layout
 from kb.documents.texts import layout_of
 from kb.review.models import Revision
 
@@ -18,6 +20,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _PLAIN = str.maketrans("‘’“”‐‑‒–—−", "''\"\"------")
+_HYPHEN = re.compile(r"[-‐‑]\s*")
 
 
 @dataclass(frozen=True)
@@ -29,22 +32,50 @@ class Place:
 
 
 def locate(document_revision: Revision, quote: str) -> Place | None:
-    """Where the quote first stands in the stored text. Spacing, case, curly marks and Markdown markup may differ."""
-    layout = layout_of(document_revision)
-    wanted, _ = _tokens(_LINK_TARGET.sub(r"\1", quote))
-    words, spans = _tokens(layout.text)
-    found = words.find(wanted) if any(map(str.isalnum, wanted)) else -1
-    if found < 0:
-        return None
-    first = words.count("\n", 0, found)
-    start, end = spans[first][0], spans[first + wanted.count("\n") - 2][1]
-    stretch = layout.at(start)
-    return Place(start, end, stretch.page, stretch.section)
+    """Where the quote first stands in the stored text. Spacing, hyphens, case, curly marks and markup may differ."""
+    return next(places(layout_of(document_revision), quote), None)
 
 
-@lru_cache(maxsize=8)
-def _tokens(text: str) -> tuple[str, list[tuple[int, int]]]:
+def places(layout: Layout, quote: str) -> Iterator[Place]:
+    """Every place of the quote. Those that are hyphenated as it is come first."""
+    seen = set()
+    for joined in (False, True):
+        wanted, _ = _tokens(_LINK_TARGET.sub(r"\1", quote).replace("\xad", ""), joined)
+        if not any(map(str.isalnum, wanted)):
+            return
+        words, spans = _document_tokens(layout.text, joined)
+        first = searched = 0
+        found = words.find(wanted)
+        while found >= 0:
+            first += words.count("\n", searched, found)
+            start, end = spans[first][0], spans[first + wanted.count("\n") - 2][1]
+            if start not in seen:
+                seen.add(start)
+                stretch = layout.at(start)
+                yield Place(start, end, stretch.page, stretch.section)
+            searched, found = found, words.find(wanted, found + 1)
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """The words and marks of a text, which stay the same however it is set."""
+    return tuple(_tokens(_LINK_TARGET.sub(r"\1", text), True)[0].split())
+
+
+def _tokens(text: str, joined: bool) -> tuple[str, list[tuple[int, int]]]:
     """Whole words, whole numbers and marks, each between line breaks, so that 10 is never found in 100 or 10.5."""
-    matches = [match for match in _TOKEN.finditer(text) if not match["markup"]]
-    words = (unicodedata.normalize("NFKC", match[0]).casefold().translate(_PLAIN) for match in matches)
-    return "\n" + "".join(f"{word}\n" for word in words), [match.span() for match in matches]
+    words: list[str] = []
+    spans: list[tuple[int, int]] = []
+    for match in _TOKEN.finditer(text):
+        if match["markup"]:
+            continue
+        word, (start, end) = unicodedata.normalize("NFKC", match[0]).casefold().translate(_PLAIN), match.span()
+        broken = joined and len(words) > 1 and words[-1] == "-" and words[-2].isalpha() and word[:1].isalpha()
+        if broken and _HYPHEN.fullmatch(text, spans[-2][1], start):
+            word, start = words[-2] + word, spans[-2][0]
+            del words[-2:], spans[-2:]
+        words.append(word)
+        spans.append((start, end))
+    return "\n" + "".join(f"{word}\n" for word in words), spans
+
+
+_document_tokens = lru_cache(maxsize=8)(_tokens)

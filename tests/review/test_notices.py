@@ -3,7 +3,7 @@ from django.urls import reverse
 from kb.accounts.models import User
 from kb.review import publishing
 from kb.review.models import Notice
-from kb.review.notices import notices_for
+from kb.review.notices import notices_for, tell
 from tests.content import publish
 from tests.review.console.pages import QA, as_user
 
@@ -42,3 +42,10 @@ def test_each_person_marks_only_their_own_as_read(author, person):
     assert ">1 new<" in client.post(url, {"one": notices_for(author).first().pk}, follow=True).text
     client.post(url, {"up_to": Notice.objects.latest("pk").pk})
     assert [notice.to for notice in Notice.objects.filter(read_at=None)] == [colleague, colleague]
+
+
+def test_an_asker_reads_their_own_notices_and_follows_them(asker, outsider):
+    tell([asker], "Answered", "Your <question> has an answer.", path="/agents/desk/")
+    page = as_user(asker).get(reverse("console:notices"), {"q": "answered"}).text
+    assert "Your &lt;question&gt; has an answer." in page and 'href="/agents/desk/"' in page
+    assert "No notices" in as_user(outsider).get(reverse("console:notices")).text

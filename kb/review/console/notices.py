@@ -6,10 +6,10 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from kb.accounts.access import SignedIn
-from kb.review.console.finding import staff_only
 from kb.review.notices import notices_for
 
 PAGE_SIZE = 25
@@ -26,7 +26,7 @@ class Marking(forms.Form):
     up_to = forms.IntegerField(required=False)
 
 
-@staff_only
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def notices(request: SignedIn) -> HttpResponse:
     own = notices_for(request.user).order_by("-pk")
@@ -40,7 +40,9 @@ def notices(request: SignedIn) -> HttpResponse:
     filters.is_valid()
     found = unread if filters.cleaned_data.get("show") else own
     if words := filters.cleaned_data.get("q"):
-        found = found.filter(Q(revision__title__icontains=words) | Q(text__icontains=words))
+        found = found.filter(
+            Q(revision__title__icontains=words) | Q(headline__icontains=words) | Q(text__icontains=words)
+        )
     found = found.select_related("revision__item").defer("revision__content")
     context = {
         "section": "notices",

@@ -23,12 +23,13 @@ def due(viewer: User, today: date) -> RevisionQuerySet:
 
 
 def with_dates(revisions: RevisionQuerySet) -> RevisionQuerySet:
-    """Adds `review_by` (a document's own date), `review_due`, and `next_day`: that or the last day, if earlier."""
+    """Adds `interval_days`, a document's own `review_by`, `review_due`, and `next_day`: that or an earlier last day."""
     confirmed = Confirmation.objects.filter(revision=OuterRef("pk")).order_by("-at").values("at")[:1]
     # PostgreSQL's GREATEST and LEAST pass over nulls.
     checked = TruncDate(Greatest("decided_at", Subquery(confirmed)))
-    by_interval = ExpressionWrapper(checked + F("item__charge__interval_days"), output_field=DateField())
+    by_interval = ExpressionWrapper(checked + F("interval_days"), output_field=DateField())
     return revisions.annotate(
+        interval_days=F("item__charge__interval_days"),
         review_by=Cast(KT("content__review_by"), DateField()),
         review_due=Least(by_interval, "review_by"),
         next_day=Least("review_due", "valid_until"),
