@@ -8,6 +8,7 @@ from django.utils.dateformat import format as format_date
 
 from kb.accounts.models import Role
 from kb.curated_qa.content import LONGEST_ANSWER, Evidence, QAContent
+from kb.curated_qa.sources import broken_evidence
 from kb.documents.evidence import locate
 from kb.errors import Invalid
 from kb.jobs.queue import Progress
@@ -130,18 +131,6 @@ def index(revision: Revision, progress: Progress) -> None:
         )
 
 
-def recheck(revision: Revision) -> str | None:
-    evidence = revision.read(QAContent).evidence
-    if evidence is None:
-        return None
-    document = Revision.objects.of(kinds.DOCUMENT, evidence.document).live().first()
-    if document is None:
-        return "Its source document is not published."
-    if locate(document, evidence.quote) is None:
-        return "The published version of its source document does not have the supporting words."
-    return None
-
-
 def _day(day: date | None) -> str:
     return format_date(day, "j F Y") if day else ""
 
@@ -156,7 +145,7 @@ KIND = Kind(
     validate=validate,
     render=render,
     index=index,
-    recheck=recheck,
+    recheck=broken_evidence,
     references=references,
     lesson=NOT_QUESTIONS,
 )

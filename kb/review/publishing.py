@@ -131,7 +131,11 @@ def withdraw_recalled(revision: Revision, *, actor: User, reason: str) -> None:
 def recheck_dependants(item: Item, *, actor: User) -> None:
     """Suspends each published revision that no longer holds beside this item, and theirs in turn."""
     lock()
-    for revision in Revision.objects.live().filter(dependencies__on=item).distinct().select_related("item"):
+    # A document also bears on what rests on the one that it supersedes.
+    live = item.live() if item.kind == kinds.DOCUMENT else None
+    older = Item.objects.filter(kind=item.kind, key=live.content.get("supersedes", "")) if live else Item.objects.none()
+    resting = Revision.objects.live().filter(dependencies__on__in=[item, *older])
+    for revision in resting.distinct().select_related("item"):
         if cause := revision.kind.recheck(revision):
             _suspend(revision, cause, item, actor)
 
