@@ -73,6 +73,13 @@ def differences(old: str, new: str) -> tuple[tuple[Run, ...], tuple[Run, ...]]:
     return tuple(before), tuple(after)
 
 
+def widens(published: Revision, revision: Revision) -> bool:
+    """Whether the revision admits anyone whom the published one keeps out."""
+    if revision.sensitivity < published.sensitivity:
+        return True
+    return bool(published.groups) and (not revision.groups or not set(revision.groups).issubset(published.groups))
+
+
 def _aligned(old: list[str], new: list[str]) -> list[tuple[str, str]]:
     """Pairs of stretches that are by turns the same and different. Too many pieces make one pair."""
     if max(len(old), len(new)) > MOST_PIECES:
