@@ -1,23 +1,42 @@
-"""Taking a deleted document's words out of stored conversations."""
+"""Finding a deleted document's words in turns and receipts, and taking them out. `kb.records` decides when."""
 
-from django.db.models import Q
+import json
+from typing import Any
 
-from kb.planner.models import Turn
+from django.db.models import BooleanField, F, Func, Q, QuerySet, Value
+
+from kb.planner.models import Receipt, Turn
 
 DELETED = "A document that this reply rested on has been deleted."
 
+_QUOTE = "strict $.** ? (@.revision_id == $ids[*] && exists(@.quote))"
+_NOTE = "$[*].notes[*] ? (@.revision_id == $ids[*])"
 
-def erase_quotes(revision_ids: list[int]) -> None:
+
+def turns_quoting(revision_ids: list[int]) -> QuerySet[Turn]:
+    in_reply = Q(_holds("reply", _QUOTE, revision_ids), revisions__overlap=revision_ids)
+    return Turn.objects.filter(in_reply | Q(_holds("trace", _NOTE, revision_ids)))
+
+
+def receipts_quoting(revision_ids: list[int]) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(_holds("reply", _QUOTE, revision_ids), mentions__overlap=revision_ids)
+
+
+def erase_from_turn(turn: Turn, deleted: set[int]) -> None:
     """A turn keeps its question and its approved answers. It still names the revisions, so it is never shown again."""
-    deleted = set(revision_ids)
-    touched = Q(revisions__overlap=revision_ids)
-    for pk in revision_ids:
-        touched |= Q(trace__contains=[{"notes": [{"revision_id": pk}]}])
-    for turn in Turn.objects.filter(touched).iterator():
-        turn.trace = [span | {"notes": _without(span["notes"], deleted)} for span in turn.trace]
-        if deleted.intersection(turn.revisions):
-            turn.reply = {name: _without(value, deleted) for name, value in turn.reply.items()} | {"message": DELETED}
-        turn.save(update_fields=["trace", "reply"])
+    turn.trace = [span | {"notes": _without(span["notes"], deleted)} for span in turn.trace]
+    if deleted.intersection(turn.revisions):
+        turn.reply = without_quotes(turn.reply, deleted)
+    turn.save(update_fields=["trace", "reply"])
+
+
+def without_quotes(reply: dict[str, Any], deleted: set[int]) -> dict[str, Any]:
+    return {name: _without(value, deleted) for name, value in reply.items()} | {"message": DELETED}
+
+
+def _holds(field: str, path: str, revision_ids: list[int]) -> Func:
+    variables = Value(json.dumps({"ids": revision_ids}))
+    return Func(F(field), Value(path), variables, function="jsonb_path_exists", output_field=BooleanField())
 
 
 def _without(value: object, deleted: set[int]) -> object:
