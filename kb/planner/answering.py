@@ -15,7 +15,7 @@ from kb.planner.models import Conversation, Turn
 from kb.planner.plan import MOST_STEPS, Found, Memory
 from kb.planner.reply import Outcome, Reason, Reply, refusal
 from kb.planner.running import cited, run
-from kb.planner.stock import stock_of
+from kb.planner.stock import Stock, stock_of
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, understand
 from kb.review.agents import Mode
@@ -46,15 +46,23 @@ def answer(
     """Answers, asks back or refuses, and stores the turn. `pick` is the kind and key of an option that was chosen."""
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
     reply, trace, memory = _turn(scope, question, conversations.memory_of(scope, conversation), pick)
-    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory)
+    picked = ":".join(pick) if pick and reply.parts else ""
+    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
 
 
 def rehearse(scope: Scope, question: str, history: Sequence[str] = ()) -> Reply:
     """The reply that `answer` would give after the earlier questions. Nothing is stored."""
+    return rehearse_traced(scope, question, history)[0]
+
+
+def rehearse_traced(
+    scope: Scope, question: str, history: Sequence[str] = (), stock: Stock | None = None
+) -> tuple[Reply, Trace]:
+    """With the last question's trace. A preview gives its own `stock`, and keeps it for many questions."""
     memory = Memory()
     for each in (*history, question):
-        reply, _, memory = _turn(scope, UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", each), memory, None)
-    return reply
+        reply, trace, memory = _turn(scope, UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", each), memory, None, stock)
+    return reply, trace
 
 
 def answer_after(scope: Scope, history: list[str], question: str) -> Turn:
@@ -74,10 +82,12 @@ def passages_for(scope: Scope, question: str) -> list[Passage]:
     return search(scope, UNSTORABLE.sub(" ", question))
 
 
-def _turn(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None) -> tuple[Reply, Trace, Memory]:
+def _turn(
+    scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None, stock: Stock | None = None
+) -> tuple[Reply, Trace, Memory]:
     progress = _Progress()
     try:
-        reply = _reply(scope, question.strip(), memory, pick, progress)
+        reply = _reply(scope, question.strip(), memory, pick, stock, progress)
     except Exception:
         log.exception("A question to %s failed", scope.agent.slug)
         reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
@@ -88,7 +98,9 @@ def _too_long(question: str) -> str:
     return f"A question can have up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}."
 
 
-def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None, progress: _Progress) -> Reply:
+def _reply(
+    scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None, stock: Stock | None, progress: _Progress
+) -> Reply:
     trace = progress.trace
     with trace.stage("screen"):
         if len(question) > LONGEST_QUESTION:
@@ -97,7 +109,7 @@ def _reply(scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | 
             return refusal(Reason.EMPTY_QUESTION, "The question is empty. Type what you would like to know.")
 
     with trace.stage("understand"):
-        stock = stock_of(scope)
+        stock = stock or stock_of(scope)
         if pick or stored_for(question, stock.questions):
             asks = [Ask(question, (question,))]
         else:

@@ -44,6 +44,11 @@ def picked(scope: Scope, stock: Stock, question: str, kind: str, key: str, trace
     return found
 
 
+def claims(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
+    """The approved items that would answer the question, or that may well be meant by it."""
+    return [each for each in _approved(scope, stock, question) if each.standing >= Standing.UNSURE and each.key]
+
+
 def remember(found: Found) -> Memory:
     best = found.chosen or (found.candidates[0] if found.standing == Standing.NEEDS_VALUE else None)
     if best and best.step.kind == kinds.TEMPLATE:

@@ -6,6 +6,7 @@ from typing import Any
 
 from kb.curated_qa.sources import Source
 from kb.review import kinds
+from kb.review.audience import Audience
 
 DOCUMENTS = "documents"
 
@@ -51,7 +52,9 @@ class VerifiedPart:
     approved_by: list[str]  # empty when the operator imported it as reviewed elsewhere
     self_approved: bool = False
     approved_at: str
+    valid_from: str | None = None
     valid_until: str | None
+    audience: Audience = "internal"
     revision_id: int
 
 

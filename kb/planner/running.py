@@ -1,6 +1,6 @@
 """Running a checked plan: verbatim, through the gate, or cited."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -15,7 +15,7 @@ from kb.planner.plan import Plan, Step
 from kb.planner.reply import Citation, DocumentsPart, Part, QAPart, SQLPart
 from kb.planner.trace import Trace
 from kb.review import kinds
-from kb.review.models import Revision
+from kb.review.models import Approval, Revision
 from kb.review.scope import Scope
 from kb.sql_templates import execution, reading
 from kb.sql_templates.filling import Filling
@@ -106,7 +106,11 @@ def _servable(scope: Scope, revision_id: int | None) -> Revision:
 
 
 def _badge(revision: Revision) -> dict[str, Any]:
-    approvals = list(revision.approvals.select_related("by").order_by("at"))
+    return badge(revision, list(revision.approvals.select_related("by").order_by("at")))
+
+
+def badge(revision: Revision, approvals: Sequence[Approval]) -> dict[str, Any]:
+    """The fields that every verified part has, but for its text."""
     return {
         "key": revision.item.key,
         "revision": revision.number,
@@ -115,5 +119,7 @@ def _badge(revision: Revision) -> dict[str, Any]:
         "self_approved": any(approval.own for approval in approvals),
         # Only a draft in a preview is undecided.
         "approved_at": (revision.decided_at or timezone.now()).isoformat(timespec="seconds"),
+        "audience": revision.content.get("audience", "internal"),
+        "valid_from": revision.valid_from and revision.valid_from.isoformat(),
         "valid_until": revision.valid_until and revision.valid_until.isoformat(),
     }

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from kb.curated_qa.content import QAContent
 from kb.matching.glossary import Glossary, glossary_of
-from kb.matching.index import shelf
+from kb.matching.index import entry_of, shelf
 from kb.matching.shelf import Shelf
 from kb.planner.workflow import WorkflowContent
 from kb.review import kinds
@@ -22,11 +23,18 @@ class Stock:
     suspended: dict[int, str]  # revision id -> kind
     has_documents: bool
     glossary: Glossary
+    drafts: tuple[int, ...] = ()
 
     @cached_property
     def questions(self) -> Shelf:
         """The phrasings of Q&A items, the suspended too: those must be recognised to keep documents quiet."""
-        return shelf([*self.answers, *(pk for pk, kind in self.suspended.items() if kind == kinds.QA)], self.glossary)
+        every = [*self.answers, *(pk for pk, kind in self.suspended.items() if kind == kinds.QA)]
+        published = shelf([pk for pk in every if pk not in self.drafts], self.glossary)
+        # A draft has no index rows and can still change, so it stays out of the index's caches.
+        drafts = Revision.objects.filter(pk__in=[pk for pk in self.drafts if pk in self.answers])
+        contents = {draft.pk: draft.read(QAContent) for draft in drafts}
+        entries = [entry_of(pk, c.questions, self.glossary, c.not_questions, c.answer) for pk, c in contents.items()]
+        return Shelf((*published.entries, *entries), self.glossary) if entries else published
 
     def find(self, kind: str, key: str) -> int | None:
         if kind == kinds.QA:
@@ -46,6 +54,7 @@ def stock_of(scope: Scope) -> Stock:
         suspended=dict(Revision.objects.suspended(scope).values_list("pk", "item__kind")),
         has_documents=bool(keys[kinds.DOCUMENT]),
         glossary=glossary_of(scope.agent.settings.glossary),
+        drafts=scope.drafts,
     )
     for revision in Revision.objects.filter(pk__in=keys[kinds.WORKFLOW]).select_related("item"):
         if all(stock.find(step.kind, step.key) for step in revision.read(WorkflowContent).steps):
