@@ -54,7 +54,7 @@ def apply_retention() -> None:
 
 def erase_quotes(revision_ids: list[int]) -> None:
     """Runs as a document is deleted. What is protected now, or is being answered now, loses its quotes later."""
-    keeping.forbid_deleting_under_hold()
+    keeping.forbid_deleting_under_hold(revision_ids)
     OwedErasure.objects.create(revisions=revision_ids)
     _erase_quotes(revision_ids)
 

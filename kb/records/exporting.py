@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -14,12 +13,11 @@ from kb.accounts.models import User
 from kb.audit.chain import Detail, record
 from kb.audit.models import Happening
 from kb.planner.exact_json import ExactEncoder
+from kb.review.csv_rows import inert
 
 Row = dict[str, Any]
 
 TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
-# A spreadsheet runs such a cell as a formula, even in quotes.
-_RUNS = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
 
 
 def download(
@@ -58,4 +56,4 @@ def _line(cells: Sequence[str]) -> str:
 def _cell(value: object) -> str:
     if not isinstance(value, str):
         return "" if value in (None, [], {}) else ExactEncoder(ensure_ascii=False).encode(value)
-    return f"'{value}" if _RUNS.match(value) else value
+    return str(inert(value))

@@ -51,6 +51,7 @@ def day_of(agent: Item, day: date | None, viewer: User, *, words: str = "", kind
         Q(revision__valid_until=None) | Q(revision__valid_until__gte=day),
         item__in=list(bundled),
     )
+    _leave_out_superseded(in_date, bundled)
     wanted = in_date.filter(visible, Q(revision__title__icontains=words) | Q(item__key__icontains=words))
     wanted = wanted.filter(item__kind=kind) if kind else wanted
     items = _spans(wanted.order_by("revision__title", "starts_at"), bundled)
@@ -95,6 +96,17 @@ def _bundles(publications: QuerySet[Publication], day: Stretch) -> tuple[list[Sp
         settings.append(span)
     close(set(since))
     return settings, bundled
+
+
+def _leave_out_superseded(in_date: QuerySet[Publication], bundled: dict[int, list[Stretch]]) -> None:
+    """A document is not searched while its successor is in force, even one that the viewer may not see."""
+    successors = in_date.filter(item__kind=kinds.DOCUMENT, revision__content__has_key="supersedes")
+    keys = dict(successors.values_list("pk", "revision__content__supersedes"))
+    older = dict(Item.objects.filter(kind=kinds.DOCUMENT, key__in=set(keys.values())).values_list("key", "pk"))
+    for span in _spans(successors, bundled):
+        if (item := older.get(keys[span.publication_id])) is not None:
+            around = [((start, min(end, span.start)), (max(start, span.end), end)) for start, end in bundled[item]]
+            bundled[item] = [(start, end) for pair in around for start, end in pair if start < end]
 
 
 def _spans(publications: QuerySet[Publication], bundled: dict[int, list[Stretch]]) -> list[Span]:

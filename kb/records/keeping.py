@@ -14,7 +14,7 @@ from kb.errors import Forbidden, Invalid, Stale
 from kb.records.models import LegalHold, Retention
 from kb.review import kinds
 from kb.review.console.status import newest
-from kb.review.models import Hold, Item, Revision, RevisionQuerySet
+from kb.review.models import Hold, Item, Publication, Revision, RevisionQuerySet
 from kb.review.publishing import given
 
 OVERSEERS = (Role.AUDITOR, Role.ADMIN)
@@ -48,9 +48,14 @@ def days_ago(days: int) -> datetime:
     return timezone.now() - timedelta(days=days)
 
 
-def forbid_deleting_under_hold() -> None:
-    if LegalHold.objects.filter(released_at=None, user=None, agent=None).exists():
+def forbid_deleting_under_hold(revision_ids: list[int]) -> None:
+    """A hold on an agent covers each document that it has ever bundled, as part of what it could say."""
+    holds = LegalHold.objects.filter(released_at=None, user=None)
+    if holds.filter(agent=None).exists():
         raise Forbidden("Everything is under a legal hold, so nothing can be deleted until that is released.")
+    items = list(Revision.objects.filter(pk__in=revision_ids).values_list("item", flat=True))
+    if Publication.objects.filter(item__in=holds.values("agent"), revision__bundle__items__overlap=items).exists():
+        raise Forbidden("An agent that has used this is under a legal hold, so it cannot be deleted yet.")
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from kb.audit import chain
@@ -81,11 +81,11 @@ def links_of(receipt_ids: Iterable[uuid.UUID]) -> QuerySet[AnswerEvent]:
 def link_of(receipt: Receipt) -> tuple[AnswerEvent | None, bool]:
     """The receipt's link, and whether the two agree. The chains themselves are not checked."""
     link = links_of([receipt.pk]).first()
-    if link is None or link.details["receipt_hash"] == digest(receipt):
-        return link, link is not None
+    if link is None:
+        return None, False
     erasures = Erasures()
-    redactions = Event.objects.filter(happening=Happening.ERASED, details__has_key="redacted", at__gte=link.at)
-    for event in redactions.iterator():
+    bearing = Q(details__has_key="redacted") | Q(details__contains={"receipts": [link.number]})
+    for event in Event.objects.filter(bearing, happening=Happening.ERASED).iterator():
         erasures.add(event)
     return link, not _fault(link, receipt, erasures)
 

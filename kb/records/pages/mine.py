@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db.models import Q, QuerySet
+from django.forms.models import model_to_dict
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -16,6 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_safe
 
 from kb.accounts.access import SignedIn
+from kb.quality.gaps.models import Feedback
 from kb.records import erasing
 from kb.records.exporting import Row, download
 from kb.records.models import Retention
@@ -24,7 +26,7 @@ from kb.records.pages.paging import bad_filters, batches, page_of
 from kb.records.pages.receipts import words_shown
 from kb.records.searching import words_field
 
-COLUMNS = ("at", "agent", "question", "shown", "conversation", "id")
+COLUMNS = ("at", "agent", "question", "shown", "feedback", "conversation", "id")
 
 
 class OwnFilters(forms.Form):
@@ -95,6 +97,8 @@ def export(request: SignedIn, suffix: str) -> HttpResponseBase:
 
 def _rows(records: Records, found: QuerySet[Any]) -> Iterator[Row]:
     for batch in batches(found.iterator()):
+        given = Feedback.objects.filter(turn__in=[pk for pk, _ in batch])
+        feedback = {each.pk: model_to_dict(each, ["helpful", "wants_person", "comment"]) for each in given}
         for each in records.read(batch):
             yield {
                 "id": str(each.id),
@@ -103,6 +107,7 @@ def _rows(records: Records, found: QuerySet[Any]) -> Iterator[Row]:
                 "agent": each.agent,
                 "question": each.question,
                 "shown": each.reply and words_shown(each.reply),
+                "feedback": feedback.get(each.id),
                 "reply": each.reply,
                 "trace": each.trace,
             }

@@ -1,7 +1,7 @@
 """An auditor's pages of receipts. Of a hidden one they show who asked and when, and nothing that was said."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC
 from typing import Any
 
@@ -19,7 +19,7 @@ from kb.planner.receipts import digest, hashed_fields
 from kb.records import verifying
 from kb.records.exporting import Row, download
 from kb.records.keeping import agents_seen_by
-from kb.records.pages.paging import bad_filters, filters_used, page_of
+from kb.records.pages.paging import BATCH, bad_filters, batches, filters_used, page_of
 from kb.records.searching import OUTCOMES, ReceiptFilters, receipts_for
 from kb.review.models import Revision
 
@@ -57,8 +57,7 @@ def receipt(request: SignedIn, receipt_id: uuid.UUID) -> HttpResponse:
         "agent": _agent_names(request.user).get(found.agent_id),
     }
     if not found.hidden:
-        named = Revision.objects.filter(pk__in=found.mentions).select_related("item").defer("content")
-        context["revisions"] = named.prefetch_related("approvals__by").order_by("item__kind", "title")
+        context["revisions"] = _revisions(found.mentions)
     return render(request, "records/receipt.html", context)
 
 
@@ -76,7 +75,10 @@ def export(request: SignedIn, suffix: str) -> HttpResponseBase:
 
 def words_shown(reply: dict[str, Any]) -> str:
     said = [reply["message"], *(part["text"] for part in reply["parts"])]
-    return "\n\n".join(filter(None, [*said, *(option["question"] for option in reply["options"])]))
+    said += [each["quote"] for part in reply["parts"] for each in part.get("conflicts", ())]
+    said += [option["question"] for option in reply["options"]]
+    said += [each["quote"] for each in reply.get("search_results", ())]
+    return "\n\n".join(filter(None, said))
 
 
 def _agent_names(viewer: User) -> dict[int, str]:
@@ -85,36 +87,57 @@ def _agent_names(viewer: User) -> dict[int, str]:
 
 def _rows(found: QuerySet[Any], viewer: User, *, flat: bool) -> Iterator[Row]:
     agents = _agent_names(viewer)
-    for each in found.iterator(200):
-        row = {
-            "id": str(each.pk),
-            "at": each.at.astimezone(UTC).isoformat(),
-            "asker": each.asker.username,
-            "agent": each.agent.key if each.agent_id in agents else None,
-            "hidden": each.hidden,
-            "outcome": each.outcome,
-        }
-        if not each.hidden:
-            row |= hashed_fields(each) | {"hash": digest(each)} | (_flattened(each) if flat else {})
-        yield row
+    for batch in batches(found.iterator(BATCH)):
+        named = _revisions({pk for each in batch if not each.hidden for pk in each.mentions})
+        described = {revision.pk: _described(revision) for revision in named}
+        for each in batch:
+            row = {
+                "id": str(each.pk),
+                "at": each.at.astimezone(UTC).isoformat(),
+                "asker": each.asker.username,
+                "agent": each.agent.key if each.agent_id in agents else None,
+                "hidden": each.hidden,
+                "outcome": each.outcome,
+            }
+            if not each.hidden:
+                row |= hashed_fields(each) | {"hash": digest(each)}
+                row["rested_on"] = [described[pk] for pk in each.mentions if pk in described]
+                row |= _flattened(each, row["rested_on"]) if flat else {}
+            yield row
 
 
-def _flattened(receipt: Receipt) -> Row:
-    parts = receipt.reply["parts"]
-    verified, queries = [part for part in parts if part["verified"]], [part for part in parts if "sql" in part]
-    items = [f"{part['kind']} {part['key']}, revision {part['revision']}" for part in verified]
-    cited = [citation for part in parts for citation in part.get("citations", ())]
-    items += [f"document {each['document']}, revision {each['version']}" for each in cited]
+def _revisions(ids: Collection[int]) -> QuerySet[Revision]:
+    named = Revision.objects.filter(pk__in=ids).select_related("item").defer("content")
+    return named.prefetch_related("approvals__by").order_by("item__kind", "title")
+
+
+def _described(revision: Revision) -> Row:
+    approvals = revision.approvals.all()
+    return {
+        "revision_id": revision.pk,
+        "kind": revision.item.kind,
+        "key": revision.item.key,
+        "revision": revision.number,
+        "content_hash": revision.content_hash,
+        "approved_by": sorted(each.by.username for each in approvals),
+        "self_approved": any(each.own for each in approvals),
+    }
+
+
+def _flattened(receipt: Receipt, rested_on: list[Row]) -> Row:
+    """`items` and `approved_by` have a line for each revision that was given."""
+    given = [each for each in rested_on if each["revision_id"] in receipt.revisions]
+    queries = [part for part in receipt.reply["parts"] if "sql" in part]
     return {
         "shown": words_shown(receipt.reply),
-        "items": "\n".join(items),
-        "approved_by": "\n".join(map(_approvers, verified)),
+        "items": "\n".join(f"{each['kind']} {each['key']}, revision {each['revision']}" for each in given),
+        "approved_by": "\n".join(map(_approvers, given)),
         "sql": "\n\n".join(part["sql"] for part in queries),
         "values": [part["parameters"] for part in queries],
         "rows": [[part["columns"], *part["rows"]] for part in queries],
     }
 
 
-def _approvers(part: dict[str, Any]) -> str:
-    names = " and ".join(part["approved_by"]) or "Reviewed elsewhere"
-    return f"{names} (self-approved)" if part.get("self_approved") else names
+def _approvers(revision: Row) -> str:
+    names = " and ".join(revision["approved_by"]) or "Reviewed elsewhere"
+    return f"{names} (self-approved)" if revision["self_approved"] else names
