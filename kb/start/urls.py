@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from kb.start import views
 
 app_name = "start"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.start, name="start")]

@@ -4,19 +4,22 @@ import shutil
 import sys
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
 from dateutil.relativedelta import relativedelta
 from django.conf import settings
+from django.utils import timezone
 
 from kb.accounts.models import User
 from kb.curated_qa.content import QAContent
+from kb.packs import yaml_text
 from kb.packs.copies import Copies
 from kb.packs.demo import erp
 from kb.packs.demo.memory import Memory
-from kb.packs.reading import MANIFEST, Entry, read_pack
+from kb.packs.reading import MANIFEST, SECTIONS, Entry, read_pack
 from kb.review import drafting, kinds, publishing
 from kb.review.agents import AgentSettings
 from kb.review.content import Content
@@ -62,6 +65,16 @@ def load(cast: dict[str, User], today: date, memory: Memory, copies: Copies) -> 
     _fill_queue(cast["author"])
 
 
+@cache
+def keys() -> frozenset[tuple[str, str]]:
+    """The kind and key of each item that `load` writes."""
+    found = {(kinds.AGENT, slug) for slug in AGENTS} | {(kinds.QA, key) for key in NEW_ITEMS}
+    for slug in AGENTS:
+        manifest = yaml_text.parse(_manifest(slug, timezone.localdate()), MANIFEST).data
+        found |= {(kind, item["key"]) for kind, name in SECTIONS.items() for item in manifest.get(name, [])}
+    return frozenset(found)
+
+
 def refresh_database(today: date, memory: Memory) -> None:
     file = Path(settings.KB_SQLITE_FOLDER) / memory.database
     if memory.database and (memory.current_on != today or not file.exists()):
@@ -84,11 +97,15 @@ def _staged(slug: str, scratch: Path, today: date) -> Path:
     """A copy of the pack with its dates filled in and its database made."""
     source, folder = Path(__file__).parent / slug, scratch / slug
     shutil.copytree(source / "docs", folder / "docs")
-    manifest = Template((source / MANIFEST).read_text(encoding="utf-8")).substitute(_dates(today))
+    manifest = _manifest(slug, today)
     (folder / MANIFEST).write_text(manifest, encoding="utf-8")
     if "erp.sqlite" in manifest:
         erp.write(folder / "erp.sqlite", today)
     return folder
+
+
+def _manifest(slug: str, today: date) -> str:
+    return Template((Path(__file__).parent / slug / MANIFEST).read_text(encoding="utf-8")).substitute(_dates(today))
 
 
 def _dates(today: date) -> dict[str, str]:

@@ -44,12 +44,17 @@ PARTS = {
 
 def gather(memory: Memory) -> dict[str, User]:
     """The user who plays each part. One who is missing is added, and remembered."""
-    cast = {}
-    for name in PARTS:
-        account = memory.accounts.get(name)
-        known = User.objects.filter(pk=account.user_id, created_at=account.created_at).first() if account else None
-        cast[name] = known or _add(name, memory)
-    return cast
+    cast = known(memory)
+    return {name: cast.get(name) or _add(name, memory) for name in PARTS}
+
+
+def known(memory: Memory) -> dict[str, User]:
+    users = User.objects.in_bulk([account.user_id for account in memory.accounts.values()])
+    return {
+        name: user
+        for name, account in memory.accounts.items()
+        if (user := users.get(account.user_id)) and user.created_at == account.created_at
+    }
 
 
 def sign_ins(cast: dict[str, User], memory: Memory) -> list[SignIn]:
