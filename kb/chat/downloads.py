@@ -1,6 +1,5 @@
 """The rows of an answer as a file: those that were shown, never a new query."""
 
-import csv
 import io
 import re
 from decimal import Decimal
@@ -18,14 +17,13 @@ from kb.chat.views import scope_of
 from kb.planner.conversations import conversations_of, shown
 from kb.planner.models import Turn
 from kb.review import kinds
+from kb.review.csv_rows import csv_file
 
 TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 EXCEL_DIGITS, LONGEST_EXCEL_TEXT = 15, 32_767
-# What makes a spreadsheet run a cell of a CSV file as a formula.
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -45,14 +43,7 @@ def download(request: HttpRequest, slug: str, turn_id: UUID, number: int, suffix
 
 
 def as_csv(part: dict[str, Any]) -> bytes:
-    def written(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    file = io.StringIO()
-    rows = [[column.heading for column in columns_of(part)], *part["rows"]]
-    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows([written(cell) for cell in row] for row in rows)
-    # Without the byte order mark, Excel does not read UTF-8.
-    return file.getvalue().encode("utf-8-sig")
+    return csv_file([[column.heading for column in columns_of(part)], *part["rows"]])
 
 
 def as_excel(part: dict[str, Any]) -> bytes:

@@ -16,6 +16,7 @@ from kb.planner.answering import answer
 from kb.planner.conversations import conversations_of, shown
 from kb.planner.examples import examples
 from kb.planner.models import Turn
+from kb.quality.recalls.alerts import alerts_in
 from kb.review.agents import agents_for
 from kb.review.scope import Scope, scope_for
 
@@ -39,8 +40,9 @@ def chat(request: HttpRequest, slug: str, conversation_id: UUID | None = None) -
     conversation = get_object_or_404(conversations_of(scope), pk=conversation_id) if conversation_id else None
     page = {"agent": scope.agent, "recent": conversations_of(scope)[:RECENT], "conversation": conversation}
     if request.method != "POST":
-        turns = shown(scope, list(conversation.turns.all())) if conversation else []
-        return render(request, "chat/chat.html", page | {"turns": turns, "examples": [] if turns else examples(scope)})
+        turns = shown(scope, list(conversation.turns.select_related("feedback"))) if conversation else []
+        said = {"turns": turns, "alerts": alerts_in(scope, turns), "examples": [] if turns else examples(scope)}
+        return render(request, "chat/chat.html", page | said)
 
     kind, _, key = request.POST.get("pick", "").partition(":")
     question = request.POST.get("question", "").replace("\r\n", "\n")
@@ -48,7 +50,8 @@ def chat(request: HttpRequest, slug: str, conversation_id: UUID | None = None) -
     address = reverse("chat:conversation", args=[slug, turn.conversation_id])
     if not request.headers.get("HX-Request"):
         return redirect(f"{address}#turn-{turn.pk}")
-    fresh = {"conversation": turn.conversation, "shown": shown(scope, [turn])[0]}
+    turns = shown(scope, [turn])
+    fresh = {"conversation": turn.conversation, "shown": turns[0], "alerts": alerts_in(scope, turns)}
     response = render(request, "chat/answered.html", page | fresh)
     response["HX-Replace-Url"] = address
     return response

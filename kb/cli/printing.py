@@ -7,7 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from kb.chat.copying import approval, place
 from kb.chat.tables import columns_of, quote_of
+from kb.review.audience import AUDIENCES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -20,7 +22,7 @@ def print_reply(reply: dict[str, Any]) -> None:
         console.print(_text(f"  - {option['question']}"))
     for result in reply["search_results"]:
         console.print(
-            _text(f"Search result, not an answer: {_place(result['title'], result)}: {quote_of(result)}", "dim")
+            _text(f"Search result, not an answer: {place(result['title'], result)}: {quote_of(result)}", "dim")
         )
     for i, part in enumerate(reply["parts"]):
         console.print(_text("\n" * bool(i) + part["text"]))
@@ -33,7 +35,7 @@ def print_reply(reply: dict[str, Any]) -> None:
 def print_passages(passages: list[dict[str, Any]]) -> None:
     console = Console(soft_wrap=True)
     for passage in passages:
-        console.print(_text(_place(passage["document"], passage), "bold"))
+        console.print(_text(place(passage["document"], passage), "bold"))
         console.print(_text(passage["text"] + "\n"))
     if not passages:
         console.print("No passages.")
@@ -57,21 +59,19 @@ def _print_rows(console: Console, part: dict[str, Any]) -> None:
 def _provenance(part: dict[str, Any]) -> list[str]:
     if not part["verified"]:
         return [
-            *(f"Quoted, not verified: {_place(each['title'], each)}" for each in part["citations"]),
+            *(f"Quoted, not verified: {place(each['title'], each)}" for each in part["citations"]),
             *("Its review is overdue." for each in part["citations"] if each["review_overdue"]),
-            *(f"{_place(each['title'], each)} says otherwise: {quote_of(each)}" for each in part["conflicts"]),
+            *(f"{place(each['title'], each)} says otherwise: {quote_of(each)}" for each in part["conflicts"]),
         ]
-    by = f"approved by {', '.join(part['approved_by'])}" if part["approved_by"] else "imported as reviewed elsewhere"
-    lines = [f"Verified: {by} on {part['approved_at'][:10]}"]
+    by = approval(part)
+    lines = [f"Verified: {by[0].lower()}{by[1:]} on {part['approved_at'][:10]}", AUDIENCES[part["audience"]]]
+    if part["valid_until"]:
+        lines.append(f"Valid until {part['valid_until']}")
     if "ran_at" in part:
         lines.append(f"Run at {part['ran_at']}")
     if source := part.get("source"):
-        lines.append(f"Source: {_place(source['title'], source)}")
+        lines.append(f"Source: {place(source['title'], source)}")
     return lines
-
-
-def _place(name: str, where: dict[str, Any]) -> str:
-    return ", ".join(filter(None, [name, where["page"] and f"page {where['page']}", where.get("section")]))
 
 
 def _text(words: str, style: str = "") -> Text:

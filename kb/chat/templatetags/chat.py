@@ -1,31 +1,33 @@
-from datetime import date, datetime
+import json
+from dataclasses import asdict
 from typing import Any
+from uuid import UUID
 
 from django import template
-from django.utils.dateformat import format as format_date
 
 from kb.chat.charts import charts_for
+from kb.chat.copying import copy_of, day_for, moment_for
 from kb.chat.tables import columns_of, quote_of
 from kb.documents.blocks import cells
+from kb.planner.models import Turn
+from kb.planner.reply import QAPart
+from kb.quality.recalls.alerts import Alert
 from kb.review.agents import Agent
 
 register = template.Library()
 register.filter(quote_of)
+register.filter(day_for)
+register.filter(moment_for)
 
 
 @register.filter
-def day_for(moment: str, agent: Agent) -> date:
-    """The day of an ISO date or time, in the agent's time zone."""
-    parsed = datetime.fromisoformat(moment)
-    return (parsed.astimezone(agent.zone) if parsed.tzinfo else parsed).date()
+def copy_for(part: dict[str, Any] | QAPart, agent: Agent) -> str:
+    return json.dumps(copy_of(part if isinstance(part, dict) else asdict(part), agent), ensure_ascii=False)
 
 
 @register.filter
-def moment_for(moment: str, agent: Agent) -> str:
-    return (
-        format_date(datetime.fromisoformat(moment).astimezone(agent.zone), "j F Y, H:i")
-        + f" ({agent.settings.timezone})"
-    )
+def of_turn(alerts: dict[UUID, list[Alert]] | None, turn: Turn) -> list[Alert]:
+    return alerts.get(turn.pk, []) if alerts else []
 
 
 @register.inclusion_tag("chat/table.html")

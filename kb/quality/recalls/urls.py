@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from kb.quality.recalls import views
 
 app_name = "recalls"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("<int:number>/", views.yours, name="yours"),
+    path("<slug:kind>/<str:key>/<int:number>/", views.recall, name="recall"),
+    path("<slug:kind>/<str:key>/<int:number>/recipients.csv", views.download, name="download"),
+]

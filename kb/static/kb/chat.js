@@ -114,3 +114,46 @@ if (document.getElementById("suggestions")) {
   list.addEventListener("mousedown", (event) => event.preventDefault());
   list.addEventListener("click", ({ target }) => target.dataset.pick && choose(target));
 }
+
+// Copying. The text travels as JSON, because HTML would turn a CR LF in it into a line feed.
+{
+  const SHOWN_FOR = 4000;
+  const timers = new WeakMap();
+
+  async function copy(text) {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      // Browsers offer no clipboard over plain HTTP. Safari sends the event only while something is selected.
+      const box = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "copy-box" });
+      box.addEventListener("copy", (event) => {
+        event.clipboardData.setData("text/plain", text);
+        event.preventDefault();
+      });
+      document.body.append(box);
+      box.focus({ preventScroll: true });
+      box.select();
+      const copied = document.execCommand("copy");
+      box.remove();
+      return copied;
+    }
+  }
+
+  document.addEventListener("click", async ({ target }) => {
+    const button = target.closest("[data-copies]");
+    if (!button) return;
+    const status = button.previousElementSibling;
+    clearTimeout(timers.get(button));
+    status.textContent = "";
+    const copied = await copy(JSON.parse(button.dataset.copies));
+    button.focus({ preventScroll: true });
+    status.classList.toggle("error", !copied);
+    status.textContent = copied ? "✓ Copied" : "Not copied. Select the text and copy it.";
+    if (copied) timers.set(button, setTimeout(() => (status.textContent = ""), SHOWN_FOR));
+  });
+
+  const offer = () => document.querySelectorAll(".copy[hidden]").forEach((each) => (each.hidden = false));
+  document.addEventListener("htmx:load", offer);
+  offer();
+}
