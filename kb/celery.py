@@ -13,6 +13,7 @@ app = Celery(
         "kb.connectors.tasks",
         "kb.jobs.tasks",
         "kb.quality.gaps.tasks",
+        "kb.quality.recalls.tasks",
         "kb.records.tasks",
         "kb.review.upkeep.tasks",
         "kb.sql_templates.syncing.tasks",
@@ -24,6 +25,7 @@ app.add_periodic_task(60, app.signature("kb.queue_due_syncs"), name="queue-due-s
 app.add_periodic_task(60, app.signature("kb.queue_due_connectors"), name="queue-due-connectors", expires=60)
 app.add_periodic_task(60, app.signature("kb.keep_up"), name="keep-up", expires=60)
 app.add_periodic_task(60, app.signature("kb.tend_gaps"), name="tend-gaps", expires=60)
+app.add_periodic_task(60, app.signature("kb.tell_latecomers"), name="tell-latecomers", expires=60)
 app.add_periodic_task(3600, app.signature("kb.apply_retention"), name="apply-retention", expires=3600)
 
 

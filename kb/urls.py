@@ -23,5 +23,5 @@ urlpatterns = [
     path("console/templates/", include("kb.sql_templates.editing.urls")),
     path("console/upkeep/", include("kb.review.upkeep.urls")),
     path("documents/", include("kb.documents.urls")),
-    path("readyz", ready),
+    path("readyz", ready, name="ready"),
 ]

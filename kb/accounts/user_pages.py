@@ -32,6 +32,7 @@ STATUSES = {
 def users(request: SignedIn) -> HttpResponse:
     filters = UserFilters(request.GET)
     people = User.objects.people().prefetch_related("groups").order_by(Lower("username"))
+    people = people.filter(Q(put_away=None) | Q(is_active=True))  # not those of the removed demo
     if not filters.is_valid():
         people = people.none()
     if words := filters.cleaned_data.get("q"):

@@ -96,8 +96,10 @@ def serve(stack: ExitStack, *, demo: bool, host: str, port: int) -> None:
 
 
 def demo_sign_ins() -> list[str]:
-    from kb.packs.demo import load_demo
+    from kb.packs.demo import load_demo, was_removed
 
+    if was_removed():
+        return []
     click.echo("Loading the demo…", err=True)
     rows = [("Sign in as", "Password", ""), *((each.name, each.password, each.description) for each in load_demo())]
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)]

@@ -156,7 +156,10 @@ def agents(request: SignedIn) -> HttpResponse:
 
 
 def _newest(request: SignedIn) -> RevisionQuerySet:
-    return status.with_standing(status.newest(request.user), timezone.localdate()).select_related("item", "author")
+    # The removed demo is left out, unless someone has published it again.
+    in_use = Q(put_away=None) | Q(item__in=Revision.objects.live().values("item"))
+    listed = status.newest(request.user).filter(in_use)
+    return status.with_standing(listed, timezone.localdate()).select_related("item", "author")
 
 
 def _written_by(user: User) -> Exists:
