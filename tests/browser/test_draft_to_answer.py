@@ -1,19 +1,11 @@
 import re
 
 from playwright.sync_api import expect
-from reportlab.pdfgen.canvas import Canvas
 
-from tests.browser.conftest import ask
+from tests.browser.conftest import approve, ask, write_pdf
 
 QUESTION = "Can I visit the showroom on a Saturday?"
 ANSWER = "Yes,  from 9 to 1.\nAsk for <b>the key</b> & sign in."
-
-
-def approve(reviewer, title):
-    reviewer.goto("/console/")
-    reviewer.get_by_role("link", name=title).click()
-    reviewer.get_by_role("button", name="Approve and publish").click()
-    expect(reviewer.locator(".notice.success")).to_be_visible()
 
 
 def test_from_an_authors_draft_to_an_askers_answer(signed_in):
@@ -58,21 +50,13 @@ def test_from_an_authors_draft_to_an_askers_answer(signed_in):
 
 
 def test_from_an_uploaded_pdf_to_a_cited_passage(signed_in, tmp_path):
-    pdf = Canvas(str(tmp_path / "yard.pdf"))
-    for heading, body in [
-        ("Parking", "Visitors park beside the north gate."),
-        ("Forklifts", "The speed limit for forklifts in the yard is 8 kilometres an hour."),
-    ]:
-        pdf.setFont("Helvetica-Bold", 18)
-        pdf.drawString(72, 700, heading)
-        pdf.setFont("Helvetica", 11)
-        pdf.drawString(72, 670, body)
-        pdf.showPage()
-    pdf.save()
-
+    sections = {
+        "Parking": "Visitors park beside the north gate.",
+        "Forklifts": "The speed limit for forklifts in the yard is 8 kilometres an hour.",
+    }
     author = signed_in("author")
     author.goto("/console/new/document/")
-    author.get_by_label("File", exact=True).set_input_files(tmp_path / "yard.pdf")
+    author.get_by_label("File", exact=True).set_input_files(write_pdf(tmp_path / "yard.pdf", sections))
     author.get_by_label("Title").fill("Yard rules")
     author.get_by_label("Support desk", exact=True).check()
     author.get_by_role("button", name="Save and submit").click()
