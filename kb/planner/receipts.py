@@ -22,6 +22,8 @@ def issue(scope: Scope, turn: Turn) -> Receipt:
     quoted = [each for part in parts for each in (*part.get("citations", ()), *part.get("conflicts", ()))]
     # A workflow gives no words of its own, so only the trace names it.
     ran = [note for span in turn.trace if span["stage"] == "run" for note in span["notes"]]
+    # A refusal's message can speak of a candidate's columns and values without naming it.
+    weighed = [] if parts else [note for span in turn.trace for note in span["notes"] if note.get("kept")]
     receipt = Receipt.objects.create(
         id=turn.pk,
         conversation_id=turn.conversation_id,
@@ -35,7 +37,7 @@ def issue(scope: Scope, turn: Turn) -> Receipt:
         reason=turn.reply["reason"] or "",
         layers=list(dict.fromkeys(part["kind"] for part in parts)),
         revisions=sorted(_named([*parts, *quoted])),
-        mentions=sorted({scope.agent.revision_id, *turn.revisions, *_named(ran)}),
+        mentions=sorted({scope.agent.revision_id, *turn.revisions, *_named([*ran, *weighed])}),
         attributes=turn.attributes,
         milliseconds=round(sum(span["milliseconds"] for span in turn.trace)),
         salt=secrets.token_hex(16),

@@ -17,7 +17,7 @@ def test_a_receipt_has_the_words_revisions_approvers_sql_and_values(agent, ask, 
         submitted("qa", "warranty", by=author, joins=["desk"], questions=[question], answer=WARRANTY),
         "approve",
     )
-    publish_sales(settings.KB_SQLITE_FOLDER)
+    template = publish_sales(settings.KB_SQLITE_FOLDER)
     said = ask(question, pick=("qa", "warranty"))
     counted = ask("How many units did we ship to Victoria last month?", pick=("sql", "shipped"))
     publish("qa", "warranty", questions=[question], answer="One year.")
@@ -34,7 +34,12 @@ def test_a_receipt_has_the_words_revisions_approvers_sql_and_values(agent, ask, 
     assert "&lt;b&gt;everything" in shown and "Approved by reviewer" in shown and "One year" not in shown
     shown = page(auditor, "receipt", counted["id"]).text
     assert all(words in shown for words in ("SUM(", "2026-02-01", "<td>9</td>", "Matches its hash"))
-    assert verify().receipts == 2
+
+    publish("sql", "shipped", **template.content | {"groups": ["sales"]})
+    refused = ask("How many TR-99 did we ship in January?", pick=("sql", "shipped"))
+    assert refused["reason"] == "cannot_honour"
+    assert [(row["hidden"], "reply" in row) for row in exported(auditor, "receipts")[1:]] == [(True, False)] * 2
+    assert verify().receipts == 3
 
 
 def test_the_hash_survives_the_databases_way_with_numbers(agent, asker):
