@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from kb.quality.dashboard import views
 
 app_name = "dashboard"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("<str:slug>/dashboard/", views.agent, name="agent")]
