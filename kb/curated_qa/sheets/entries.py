@@ -81,9 +81,11 @@ def gather(rows: Sequence[Row], day_first: bool | None, notes: Notes) -> list[En
     entries: list[Entry] = []
     named: dict[tuple[str, ...], Entry] = {}
     by_answer: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    spelled: dict[str, tuple[str, Place]] = {}
     above, above_id = None, ""
     for row in rows:
         entry = _entry(row, day_first)
+        _check_spelling(entry, spelled)
         name = ("key", entry.key) if entry.key else ("pair", row.place.sheet, row.text("pair"))
         alike = by_answer[entry.answer, row.text("id") if _YES_OR_NO.fullmatch(entry.answer) else ""]
         above = above if row.follows else None
@@ -155,6 +157,14 @@ def _entry(row: Row, day_first: bool | None) -> Entry:
         except ValueError as error:
             entry.fail(row.place, f"{LABELS[name]}: {error}")
     return entry
+
+
+def _check_spelling(entry: Entry, spelled: dict[str, tuple[str, Place]]) -> None:
+    """Names of groups are exact, so a second spelling would part an item's rows, and shut its readers out of one."""
+    for name in () if entry.exported else entry.fields.get("groups", ()):
+        first, place = spelled.setdefault(values.loosely(name), (name, entry.place))
+        if name != first:
+            entry.fail(entry.place, f"Groups: {quoted(name)} is written {quoted(first)} in {place}. Write it one way.")
 
 
 def _sharing_answer(entry: Entry, alike: list[Entry], above: Entry | None, *, numbered: bool) -> Entry | None:

@@ -12,6 +12,7 @@ from kb.accounts.models import Group, User
 from kb.curated_qa.content import QAContent
 from kb.curated_qa.sheets.entries import Entry, clashes, explained
 from kb.curated_qa.sheets.tables import quoted
+from kb.curated_qa.sheets.values import loosely
 from kb.errors import Invalid, Problem
 from kb.language.text import plain
 from kb.review import kinds
@@ -202,8 +203,12 @@ def _decide(step: Step, actor: User, mine: set[str], groups: set[str]) -> None:
         return
     step.content = content = entry.content(before)
     validate_for(actor, kinds.named(kinds.QA), known.key if known else entry.key, content, before)
+    unknown = set(content.groups) - groups - set(before.groups if before else ())
+    for name in sorted(unknown):
+        if meant := [group for group in groups if loosely(group) == loosely(name)]:
+            raise Invalid("groups", f"There is no group {quoted(name)}. Write it as {quoted(min(meant))}.")
     if not actor.is_operator:
-        if unknown := set(content.groups) - groups - set(before.groups if before else ()):
+        if unknown:
             raise Invalid("groups", f"There is no group {quoted(min(unknown))}. An admin can add it.")
         if content.groups and not mine & set(content.groups):
             raise Invalid("groups", "This restriction would shut you out of your own draft. Add a group of yours.")

@@ -55,6 +55,11 @@ def names(text: str) -> list[str]:
     return _json_list(text) or lines(text if "\n" in text else re.sub("[,;|]", "\n", text))
 
 
+def loosely(name: str) -> str:
+    """What the spellings of one group's name have in common."""
+    return " ".join(normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def _json_list(text: str) -> list[str]:
     if text.startswith("["):
         with suppress(ValueError, RecursionError):
