@@ -31,7 +31,7 @@ class Protection:
 
 def protection() -> Protection:
     holds = list(LegalHold.objects.filter(released_at=None).values_list("user", "agent"))
-    if (None, None) in holds:
+    if any(not user and not agent for user, agent in holds):
         return Protection(Q(pk__isnull=False), Q(pk__isnull=False))
     users, agents = [user for user, _ in holds if user], [agent for _, agent in holds if agent]
     turns = Q(conversation__asker__in=users) | Q(conversation__agent__in=agents)

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kb.accounts.models import User
-from kb.planner.conversations import shown
+from kb.planner.conversations import Shown, shown
 from kb.planner.models import Receipt, Turn
 from kb.review.agents import agents_for
 from kb.review.scope import scope_for
@@ -47,7 +47,7 @@ class Records:
         turns = {each.pk: (_as_turn(each), each.agent_id) for each in self.receipts.filter(pk__in=ids)}
         stored = self.turns.filter(pk__in=ids).select_related("conversation")
         turns |= {each.pk: (each, each.conversation.agent_id) for each in stored}
-        seen = {}
+        seen: dict[UUID, Shown] = {}
         for agent_id in {agent_id for _, agent_id in turns.values()} & self.agents.keys():
             theirs = [turn for turn, asked in turns.values() if asked == agent_id]
             seen |= {each.turn.pk: each for each in shown(scope_for(self.user, self.agents[agent_id].slug), theirs)}

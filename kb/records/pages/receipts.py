@@ -45,8 +45,8 @@ def receipts(request: SignedIn) -> HttpResponse:
 def receipt(request: SignedIn, receipt_id: uuid.UUID) -> HttpResponse:
     found: Any = receipts_for(request.user).filter(pk=receipt_id).first()
     if found is None:
-        link = get_object_or_404(verifying.links_of([receipt_id]))
-        return render(request, "records/gone.html", {"section": "audit", "link": link}, status=410)
+        left = get_object_or_404(verifying.links_of([receipt_id]))
+        return render(request, "records/gone.html", {"section": "audit", "link": left}, status=410)
     link, sound = verifying.link_of(found)
     context = {
         "section": "audit",
