@@ -80,7 +80,7 @@ def submit(request: SignedIn, key: str) -> HttpResponse:
 
 
 def _made(run: Run | None, viewer: User) -> RevisionQuerySet:
-    made = Revision.objects.visible_to(viewer).filter(pk__in=run.drafts.values("pk") if run else [])
+    made = Revision.objects.visible_to(viewer).filter(pk__in=run.drafts.values_list("pk", flat=True) if run else [])
     return made.select_related("item").order_by("pk")
 
 
