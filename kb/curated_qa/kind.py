@@ -8,6 +8,7 @@ from django.utils.dateformat import format as format_date
 
 from kb.accounts.models import Role
 from kb.curated_qa.content import LONGEST_ANSWER, Evidence, QAContent
+from kb.curated_qa.proposing.flagging import flag_numbers
 from kb.curated_qa.sources import broken_evidence
 from kb.documents.evidence import locate
 from kb.errors import Invalid
@@ -116,6 +117,7 @@ def render(content: QAContent) -> list[Fact]:
 def index(revision: Revision, progress: Progress) -> None:
     content = revision.read(QAContent)
     index_phrasings(revision, content.questions)
+    flag_numbers(revision)
     if content.evidence:
         document = Revision.objects.upcoming(kinds.DOCUMENT, content.evidence.document)
         place = locate(document, content.evidence.quote) if document else None
