@@ -9,6 +9,7 @@ from kb.review import kinds
 from kb.review.audience import Audience
 
 DOCUMENTS = "documents"
+GENERAL = "general"
 
 
 class Outcome(StrEnum):
@@ -20,6 +21,7 @@ class Outcome(StrEnum):
 class Reason(StrEnum):
     EMPTY_QUESTION = "empty_question"
     QUESTION_TOO_LONG = "question_too_long"
+    DECLINED_TOPIC = "declined_topic"
     NO_VERIFIED_ANSWER = "no_verified_answer"
     UNSURE = "unsure"
     MISSING_VALUE = "missing_value"
@@ -100,9 +102,20 @@ class DocumentsPart:
     text: str
     citations: list[Citation]
     conflicts: list[Citation]  # documents that say otherwise, with no more authority
+    written_by: str = ""  # the chat model that wrote the text; empty when the text is quoted
 
 
-Part = QAPart | SQLPart | DocumentsPart
+@dataclass(frozen=True, kw_only=True)
+class GeneralPart:
+    """What a chat model says by itself, with no source."""
+
+    kind: str = GENERAL
+    verified: bool = False
+    text: str
+    written_by: str
+
+
+Part = QAPart | SQLPart | DocumentsPart | GeneralPart
 
 
 @dataclass(frozen=True)
@@ -113,6 +126,7 @@ class Reply:
     parts: list[Part] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
     search_results: list[Citation] = field(default_factory=list)  # the nearest passages, which are not an answer
+    proposal: list[Option] = field(default_factory=list)  # the steps of a plan that was too long to run
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
