@@ -16,7 +16,7 @@ _OPPOSITES = """
 maximum/minimum max/min most/least highest/lowest largest/smallest longest/shortest earliest/latest best/worst
 more/less higher/lower high/low large/small above/below over/under before/after first/last early/late
 increase/decrease raise/lower upgrade/downgrade add/remove install/uninstall enable/disable activate/deactivate
-lock/unlock block/unblock freeze/unfreeze connect/disconnect subscribe/unsubscribe charge/discharge load/unload
+lock/unlock block/unblock freeze/unfreeze connect/disconnect subscribe/unsubscribe charge/discharge
 open/close opening/closing start/stop begin/end join/leave accept/reject approve/decline allow/forbid show/hide
 buy/sell buying/selling buyer/seller lend/borrow lender/borrower deposit/withdraw deposits/withdrawals credit/debit
 send/receive sending/receiving import/export upload/download incoming/outgoing inbound/outbound input/output

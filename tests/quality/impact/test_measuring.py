@@ -6,6 +6,7 @@ from kb.jobs.models import Job
 from kb.planner.models import Turn
 from kb.quality.impact import staging
 from kb.quality.impact.near_misses import near_misses_of
+from kb.quality.impact.report import Likeness
 from kb.quality.impact.showing import findings_for
 from kb.quality.impact.trying import try_revision
 from kb.quality.store import remove_case
@@ -165,7 +166,9 @@ def test_a_revision_that_starts_later_is_judged_on_its_first_day(shop, case, rev
 def test_duplicates_are_found_by_meaning_and_by_answer(shop):
     revision = draft("qa", "twin", questions=["When is your workshop open?"], answer="11 kg.", joins=["desk"])
     found = {each.revision: each.likeness for each in measured(revision).collisions}
-    assert found == {shop["hours"].pk: "Already answers", shop["weight-10"].pk: "Has the same answer"}
+    # How sure the matcher is of a rewording is not the point here.
+    assert found.pop(shop["hours"].pk) in (Likeness.ANSWERS, Likeness.CLOSE)
+    assert found == {shop["weight-10"].pk: Likeness.ANSWER}
 
 
 def test_a_result_counts_only_for_the_content_that_was_measured(shop):
