@@ -7,6 +7,7 @@ from pgvector.django import CosineDistance
 
 from kb.language.clauses import core_and_context
 from kb.language.inference import Floats
+from kb.language.spelling import COMMON, frequency
 from kb.language.store import Task
 from kb.language.text import plain
 from kb.matching.accounting import account
@@ -59,7 +60,7 @@ def likeness(one: str, other: str, glossary: Glossary) -> float:
     shelf = Shelf(tuple(Entry(i, (text,), (text,), vectors[i : i + 1]) for i, text in enumerate(texts)))
     if any(len(shelf.terms(text)) > MOST_WORDS for text in texts):
         return 0
-    worst = 0.0
+    worst, rare = 0.0, []
     for text, entry in zip(texts, reversed(shelf.entries), strict=True):
         question, profile = prepare(text, shelf), Profile(entry, shelf.prefixes)
         if any(guard(question, profile) for guard in GUARDS):
@@ -69,6 +70,10 @@ def likeness(one: str, other: str, glossary: Glossary) -> float:
         if any(gap.term.name for gap in extra):
             return 0
         worst = max([worst, *(gap.size for gap in extra)])
+        rare.append(any(frequency(gap.term.folded) < COMMON for gap in extra))
+    # Names typed without capitals show only as rare words, one in place of another.
+    if all(rare):
+        return 0
     return float(vectors[0] @ vectors[1]) - WORD_COST * worst
 
 
