@@ -5,6 +5,8 @@ import ipaddress
 import logging
 import math
 import os
+import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -106,6 +108,39 @@ def _chat_key() -> str:
     return key
 
 
+def _chat_ceiling() -> int:
+    levels = ("public", "internal", "confidential", "restricted")
+    if (name := os.environ.get("KB_CHAT_SENSITIVITY") or "internal") not in levels:
+        raise Problem(f"KB_CHAT_SENSITIVITY must be one of {', '.join(levels)}, not {name!r}.")
+    return levels.index(name)
+
+
+def _chat_retries() -> int:
+    if not re.fullmatch("[0-9]", text := os.environ.get("KB_CHAT_RETRIES") or "2"):
+        raise Problem(f"KB_CHAT_RETRIES must be a whole number from 0 to 9, not {text!r}.")
+    return int(text)
+
+
+def _chat_prices(name: str) -> tuple[Decimal, Decimal] | None:
+    if not (text := os.environ.get(name)):
+        return None
+    if not (found := re.fullmatch(r" *(\d{1,6}(?:\.\d+)?) *, *(\d{1,6}(?:\.\d+)?) *", text)):
+        raise Problem(f"{name} must be the prices of a million tokens in and out, like 0.40,1.60, not {text!r}.")
+    return Decimal(found[1]), Decimal(found[2])
+
+
+def _chat_tokens(name: str, default: int) -> int | None:
+    return None if os.environ.get(name) == "none" else int(_positive(name, default, whole=True))
+
+
+def _chat_money(name: str) -> Decimal | None:
+    if os.environ.get(name, "") in ("", "none"):
+        return None
+    if not os.environ.get("KB_CHAT_PRICES"):
+        raise Problem(f"{name} needs KB_CHAT_PRICES, or every call would count as free.")
+    return Decimal(str(_positive(name, 1)))
+
+
 def _connector_folders() -> list[Path]:
     names = os.environ.get("KB_CONNECTOR_FOLDERS", "").split(os.pathsep)
     folders = [Path(name.strip()) for name in names if name.strip()]
@@ -160,6 +195,17 @@ KB_READER = os.environ.get("KB_READER", "deepset/roberta-base-squad2")
 # Without a chat model the provider's variables are not read, so a key that is there for another program does nothing.
 KB_CHAT_MODEL = os.environ.get("KB_CHAT_MODEL", "").strip()
 KB_CHAT_TIMEOUT = _positive("KB_CHAT_TIMEOUT", 120)
+KB_CHAT_FALLBACK_MODEL = os.environ.get("KB_CHAT_FALLBACK_MODEL", "").strip()
+KB_CHAT_RETRIES = _chat_retries()
+KB_CHAT_SENSITIVITY = _chat_ceiling()
+KB_CHAT_REPLY_TOKENS = int(_positive("KB_CHAT_REPLY_TOKENS", 4096, whole=True))
+KB_CHAT_PRICES = _chat_prices("KB_CHAT_PRICES")
+KB_CHAT_FALLBACK_PRICES = _chat_prices("KB_CHAT_FALLBACK_PRICES")
+KB_CHAT_QUESTION_SECONDS = _positive("KB_CHAT_QUESTION_SECONDS", 60)
+KB_CHAT_QUESTION_TOKENS = _chat_tokens("KB_CHAT_QUESTION_TOKENS", 40_000)
+KB_CHAT_QUESTION_COST = _chat_money("KB_CHAT_QUESTION_COST")
+KB_CHAT_DAY_TOKENS = _chat_tokens("KB_CHAT_DAY_TOKENS", 5_000_000)
+KB_CHAT_DAY_COST = _chat_money("KB_CHAT_DAY_COST")
 OPENAI_BASE_URL = _chat_url() if KB_CHAT_MODEL else ""
 OPENAI_API_KEY = _chat_key() if KB_CHAT_MODEL else ""
 

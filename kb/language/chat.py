@@ -11,7 +11,21 @@ from typing import Any, Generic, TypeVar
 from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
-from kb.errors import Problem
+from kb.language.chat_failures import ChatFailure, Unavailable, Unreadable
+from kb.language.metering import Call, Meter, metered, meters
+
+__all__ = [
+    "Call",
+    "ChatFailure",
+    "Meter",
+    "Reply",
+    "Unavailable",
+    "Unreadable",
+    "ask",
+    "enabled",
+    "may_send",
+    "metered",
+]
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -19,10 +33,6 @@ LONGEST_REPLY = 200_000  # in characters
 
 _PROMPTS = Path(__file__).with_name("prompts")
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-
-
-class ChatFailure(Problem):
-    """The message never quotes the provider, whose errors may repeat the key or the prompt."""
 
 
 @dataclass(frozen=True)
@@ -59,13 +69,21 @@ def model_name() -> str:
     return str(settings.KB_CHAT_MODEL)
 
 
+def enabled() -> bool:
+    return bool(model_name()) and all(meter.allowed for meter in meters())
+
+
+def may_send(sensitivity: int) -> bool:
+    return bool(sensitivity <= settings.KB_CHAT_SENSITIVITY)
+
+
 def ask(prompt: str, material: str, schema: type[M]) -> Reply[M]:
     """`prompt` names a file in prompts/, with its version. Raises ChatFailure.
 
     The reply has the schema's shape, and deserves no other trust.
     """
-    if not model_name():
-        raise ChatFailure("No chat model is set.")
+    if not enabled():
+        raise Unavailable("No chat model is set.")
     shape = schema.model_json_schema()
     # The schema is in the text too, for servers that ignore response_format.
     instructions = (_PROMPTS / f"{prompt}.md").read_text(encoding="utf-8")
@@ -78,11 +96,11 @@ def ask(prompt: str, material: str, schema: type[M]) -> Reply[M]:
         completion = _Completion.model_validate_json(body)
         choice = completion.choices[0]
     except (ValidationError, IndexError):
-        raise ChatFailure("The provider's reply is not a chat completion. Check OPENAI_BASE_URL.") from None
+        raise Unavailable("The provider's reply is not a chat completion. Check OPENAI_BASE_URL.") from None
     if choice.message.refusal or choice.finish_reason == "content_filter":
-        raise ChatFailure("The chat model declined to answer.")
+        raise Unreadable("The chat model declined to answer.")
     if choice.finish_reason == "length":
-        raise ChatFailure("The chat model's reply was cut off.")
+        raise Unreadable("The chat model's reply was cut off.")
     text = choice.message.content or ""
     tokens = completion.usage.total_tokens if completion.usage else None
     return Reply(_read(text, schema), text, tokens, time.monotonic() - started)
@@ -109,21 +127,21 @@ async def _send(messages: Any, response_format: Any) -> bytes:
                 response = await create(model=model_name(), messages=messages)
             return response.content
     except TimeoutError:
-        raise ChatFailure(f"The chat model did not answer within {settings.KB_CHAT_TIMEOUT:g} seconds.") from None
+        raise Unavailable(f"The chat model did not answer within {settings.KB_CHAT_TIMEOUT:g} seconds.") from None
     except openai.APIStatusError as error:
         hint = {401: " Check OPENAI_API_KEY.", 404: " Check KB_CHAT_MODEL and OPENAI_BASE_URL."}
         status = error.status_code
-        raise ChatFailure(f"The chat model's provider answered with error {status}.{hint.get(status, '')}") from None
+        raise Unavailable(f"The chat model's provider answered with error {status}.{hint.get(status, '')}") from None
     except openai.OpenAIError:
-        raise ChatFailure("The chat model's provider cannot be reached.") from None
+        raise Unavailable("The chat model's provider cannot be reached.") from None
 
 
 def _read(text: str, schema: type[M]) -> M:
     """Without response_format, models put their thoughts, a sentence or a code fence around the object."""
     if len(text) > LONGEST_REPLY:
-        raise ChatFailure("The chat model's reply is too long.")
+        raise Unreadable("The chat model's reply is too long.")
     text = _THINKING.sub("", text)
     try:
         return schema.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:
-        raise ChatFailure("The chat model's reply is not in the form that was asked for.") from None
+        raise Unreadable("The chat model's reply is not in the form that was asked for.") from None
