@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
+from unicodedata import normalize
 
 from kb.curated_qa.content import QAContent
 from kb.curated_qa.sheets import values
@@ -143,7 +144,7 @@ def _entry(row: Row, day_first: bool | None) -> Entry:
             if name in DATES:
                 entry.fields[name] = values.day(cell, day_first)
             elif name == "groups":
-                entry.fields[name] = values.names(cell.text)
+                entry.fields[name] = values.names(cell.text if row.exported else normalize("NFC", cell.text))
             elif name == "not_questions":
                 entry.fields[name] = values.phrasings(cell.text, several=True, exact=row.exported)
             elif name == "audience":

@@ -184,10 +184,14 @@ def test_unreadable_file_is_refused(data, message):
         read_sheet(data)
 
 
-@pytest.mark.parametrize("other", ["Café", "café.", "cafe\u0301", "\uff43afé"])
+@pytest.mark.parametrize("other", ["Café", "café.", "\uff43afé"])
 def test_group_spelled_two_ways_does_not_part_an_item_in_silence(other):
     sheet = read_sheet(f"Q,A,Groups\nFee?,Ten.,café\nCost?,Ten.,{other}".encode())
     assert faults(sheet) == f"Row 3: Groups: “{other}” is written “café” in row 2. Write it one way."
+
+
+def test_accent_typed_as_its_own_character_names_the_same_group():
+    assert read("Q,A,Groups\nFee?,Ten.,café\nCost?,Ten.,cafe\u0301") == [(["Fee?", "Cost?"], "Ten.")]
 
 
 def test_too_many_answers_are_refused(monkeypatch):
