@@ -88,9 +88,7 @@ def passages(request: SignedIn, key: str, number: int) -> HttpResponse:
         "unsupported": _unsupported(content.answer, new.text) if new.passage else [],
         "has_source": new.document is not None,
         "obstacle": _obstacle(revision, request.user),
-        "pending": Revision.objects.visible_to(request.user)
-        .filter(pk=getattr(revision.item.open(), "pk", None))
-        .first(),
+        "pending": Revision.objects.visible_to(request.user).filter(pk=getattr(revision.item.open(), "pk", 0)).first(),
         "form": form,
     }
     return render(request, "upkeep/passages.html", context, status=code)

@@ -102,7 +102,8 @@ def _cells(lines: list[str]) -> list[str]:
 def _cell(sheet: Any, value: str | date) -> Any:
     if isinstance(value, date) and value < date(1900, 3, 1):  # before Excel's calendar
         value = value.isoformat()
-    cell: Any = WriteOnlyCell(sheet, value)
+    cell: Any = WriteOnlyCell(sheet)
+    cell.value = value
     cell.alignment = _WRAPPED
     if isinstance(value, str):
         # Text, and marked as text, so that it is no formula now or after someone edits the cell.

@@ -50,7 +50,8 @@ def _escaped_strings(data: bytes) -> list[str] | None:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if _STRINGS not in archive.namelist() or b"x005F_" not in (markup := archive.read(_STRINGS)):
         return None
-    texts: list[Any] = [Text.from_tree(node) for node in fromstring(markup)]
+    nodes: Any = fromstring(markup)
+    texts: list[Any] = [Text.from_tree(node) for node in nodes]
     return [text.content for text in texts]
 
 
@@ -88,5 +89,5 @@ def _cell(sheet: Any, found: dict[str, Any]) -> Cell:
         text = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
         return Cell(number_formats.shown_text(text, stored.number_format))
     if isinstance(value, int | float) and 1 <= value < 2_958_466 and is_date_format(stored.number_format):
-        value = from_excel(value, epoch)  # type: ignore[no-untyped-call]
+        value = from_excel(value, epoch)
     return Cell(excel._shown(stored, epoch), day=value.date() if isinstance(value, datetime) else None)

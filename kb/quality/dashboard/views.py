@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import F
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -62,7 +63,7 @@ def agent(request: SignedIn, slug: str) -> HttpResponse:
         "oldest": queue["oldest"],
         "queue": charts.bars(queue["counts"]),
         "due": charts.bars(counting.urgency(due, scope.today)),
-        "next_due": due.select_related("item").defer("content").order_by("next_day", "pk")[:MOST_DUE],
+        "next_due": due.select_related("item").defer("content").order_by(F("next_day"), "pk")[:MOST_DUE],
     }
     return render(request, "dashboard/agent.html", context | (_activity(scope, period) if period else {}))
 

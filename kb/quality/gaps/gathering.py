@@ -101,7 +101,8 @@ def _gather(pk: UUID) -> None:
         placed = {"gap": gap, "model": Task.MATCHER.model, "embedding": vector_of(question, glossary), "after": after}
 
     chain.lock()
-    if not Turn.objects.filter(pk=pk, feedback__at=feedback.at if feedback.pk else None).exists():
+    unchanged = Q(feedback__at=feedback.at if feedback.pk else None)
+    if not Turn.objects.filter(unchanged, pk=pk).exists():
         return
     _keep(turn, causes, about | placed if placed else None)
     if offer:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Min, Q, QuerySet, TextField
+from django.db.models import Count, F, Max, Min, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -48,7 +48,7 @@ def inbox(request: SignedIn) -> HttpResponse:
     gaps = found.values("gap", "agent").annotate(
         count=Count("pk"), wordings=Count("wording", distinct=True), last=Max("asked_at"), **COUNTS
     )
-    ranked = gaps.order_by("-count", "-wants_person_count", "-last", "gap")
+    ranked = gaps.order_by("-count", F("wants_person_count").desc(), "-last", "gap")
     page = Paginator(ranked if valid else ranked.none(), PAGE_SIZE).get_page(request.GET.get("page"))
     titles = {
         each["gap"]: each["text"]

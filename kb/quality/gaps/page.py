@@ -56,7 +56,8 @@ def gap(request: SignedIn, gap_id: UUID) -> HttpResponse:
             error, status = str(problem), 409
     if request.method == "POST" and not form.is_bound:
         typed = form.fields.keys() & request.POST.keys()
-        form.initial |= {name: request.POST.getlist(name) if name == "groups" else request.POST[name] for name in typed}
+        for name in typed:
+            form.initial[name] = request.POST.getlist(name) if name == "groups" else request.POST[name]
     context = _context(request, scope, misses, latest) | {"form": form, "error": error}
     return render(request, "gaps/gap.html", context, status=status)
 

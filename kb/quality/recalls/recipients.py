@@ -28,7 +28,7 @@ def giving(kind: str, revisions: Sequence[int]) -> QuerySet[Receipt]:
     return Receipt.objects.filter(revisions__overlap=list(revisions))
 
 
-def recipients(revisions: Sequence[Revision], recall: Recall | None) -> "QuerySet[Receipt, dict[str, Any]]":
+def recipients(revisions: Sequence[Revision], recall: Recall | None) -> "QuerySet[Any, Any]":
     """One row for each person, the most recent first."""
     told = Telling.objects.filter(recall=recall.pk if recall else 0, to=OuterRef("asker")).values("at")
     return (

@@ -90,7 +90,7 @@ def recall(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
             Q(asker__username__icontains=word) | Q(asker__full_name__icontains=word) | Q(asker__email__icontains=word)
         )
     if wanted := filters.cleaned_data.get("told"):
-        found = found.filter(told__isnull=wanted == "no")
+        found = found.filter(Q(told__isnull=wanted == "no"))
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     quoting = Revision.objects.visible_to(request.user).last_published().filter(dependencies__quoted__in=covered)
     context = {
@@ -134,7 +134,7 @@ def yours(request: SignedIn, number: int) -> HttpResponse:
     times = [(receipt, usable.get(receipt.agent_id)) for receipt in page]
     agent, scope = next((agent for _, agent in times if agent), None), None
     with suppress(Forbidden):
-        scope = agent and scope_for(request.user, agent.slug)
+        scope = scope_for(request.user, agent.slug) if agent else None
     alert = alerts_for([made], request.user, scope)[made]
     return render(request, "recalls/yours.html", {"alert": alert, "agent": agent, "page": page, "times": times})
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -64,9 +64,8 @@ class ChargeForm(forms.Form):
     )
 
     def __init__(self, data: Any, revision: Revision) -> None:
-        super().__init__(
-            data, initial=Charge.objects.filter(item=revision.item_id).values("owner", "interval_days").first()
-        )
+        charge = Charge.objects.filter(item=revision.item_id).values("owner", "interval_days").first()
+        super().__init__(data, initial=dict(charge or {}))
         field = self.fields["owner"]
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = able(revision)
@@ -76,7 +75,7 @@ class ChargeForm(forms.Form):
 @require_safe
 def listing(request: SignedIn) -> HttpResponse:
     today, filters = timezone.localdate(), Filters(request.GET, request.user)
-    found = due(request.user, today).select_related("item").defer("content").order_by("next_day", "pk")
+    found = due(request.user, today).select_related("item").defer("content").order_by(F("next_day"), "pk")
     if not filters.is_valid():
         found = found.none()
     chosen = filters.cleaned_data
