@@ -12,7 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from kb.accounts.access import SignedIn, refuse
-from kb.accounts.models import User
+from kb.accounts.models import Role, User
 from kb.errors import Invalid, Problem
 from kb.review import drafting, kinds, permissions
 from kb.review.agents import agents_for
@@ -82,7 +82,9 @@ def edit(request: SignedIn, kind: str, key: str, number: int) -> HttpResponse:
     obstacle = permissions.obstacle(Action.EDIT, revision, request.user)
     if obstacle is None:
         return _respond(request, _editor(request, revision.kind, revision))
-    if not request.user.has_role(*revision.kind.writers):
+    # A reviewer may edit what is in review, so one whose form outlived the review has only come second.
+    outlived = "seen_hash" in request.POST and revision.submitted_at and revision.state != State.SUBMITTED
+    if not (request.user.has_role(*revision.kind.writers) or (outlived and request.user.has_role(Role.REVIEWER))):
         return refuse(request, obstacle)
     messages.error(request, obstacle)
     if request.method == "POST":

@@ -78,7 +78,7 @@ def queue(request: SignedIn) -> HttpResponse:
     filters.offer("kind", "Kind", _kind_choices(kinds.every()))
     filters.offer_agents(agents_for(viewer))
     filters.offer("by", "Written by", [("", "Anyone"), ("others", "Others"), ("me", "Me")])
-    filters.offer("assigned", "Assigned to", [("", "Anyone or nobody"), ("me", "Me"), ("nobody", "Nobody")])
+    filters.offer("assigned", "Assigned to", [("", "Anyone"), ("me", "Me"), ("nobody", "Nobody")])
     waiting = filters.narrow(Revision.objects.visible_to(viewer).filter(state=State.SUBMITTED))
     if by := filters.cleaned_data.get("by"):
         waiting = waiting.filter(_written_by(viewer) if by == "me" else ~_written_by(viewer))
