@@ -13,6 +13,7 @@ from kb.review import kinds
 from kb.review.content import Content, Groups, Key, Line, Listing
 from kb.review.glossary import Glossary
 from kb.review.models import Revision
+from kb.review.topics import Topics
 
 time_zones = lru_cache(maxsize=1)(available_timezones)
 
@@ -81,6 +82,8 @@ class AgentSettings(Content):
     mode: Mode = Mode.VERIFIED_ONLY
     strictness: Strictness = Strictness.BALANCED
     glossary: Glossary = {}
+    declined_topics: Topics = []
+    outside_models: bool = True  # without them, nothing that is asked of this agent goes to the chat model
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     locale: Annotated[str, AfterValidator(_known_locale)] | None = None
     fiscal_year_starts: Annotated[int, Field(ge=1, le=12)] | None = None
