@@ -8,12 +8,17 @@ from typing import Any
 from django.utils.dateformat import format as format_date
 
 from kb.chat.tables import columns_of, is_number, quote_of
+from kb.planner.reply import GENERAL
 from kb.review import kinds
 from kb.review.agents import Agent
 from kb.review.csv_rows import inert
 
+ALONE = "Unverified general answer: a model wrote it alone, from no approved answer or document."
+
 
 def copy_of(part: dict[str, Any], agent: Agent) -> str:
+    if part["kind"] == GENERAL:
+        return f"{part['text']}\n\n{ALONE}"
     if not part["verified"]:
         return "\n".join([part["text"], "", *_about_quote(part, agent)])
     lines = [part["text"], ""]
@@ -58,11 +63,14 @@ def _day(moment: str, agent: Agent) -> str:
 
 
 def _about_quote(part: dict[str, Any], agent: Agent) -> list[str]:
-    lines = ["Quoted from a document. Not a verified answer."]
+    written = part.get("written_by_model")
+    lines = [f"{'Written by a model' if written else 'Quoted'} from a document. Not a verified answer."]
     for each in part["citations"]:
         since = f", in effect from {_day(each['date'], agent)}" if each["date"] else ""
         overdue = " (its review is overdue)" if each["review_overdue"] else ""
         lines.append(f"Source: {place(each['title'], each)}{since}{overdue}")
+        if written:
+            lines.append(f"“{each['quote']}”")
     return lines + [f"{place(each['title'], each)} says otherwise: {quote_of(each)}" for each in part["conflicts"]]
 
 

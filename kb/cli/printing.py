@@ -7,8 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kb.chat.copying import approval, place
+from kb.chat.copying import ALONE, approval, place
 from kb.chat.tables import columns_of, quote_of
+from kb.planner.reply import GENERAL
 from kb.review.audience import AUDIENCES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -57,9 +58,11 @@ def _print_rows(console: Console, part: dict[str, Any]) -> None:
 
 
 def _provenance(part: dict[str, Any]) -> list[str]:
+    if part["kind"] == GENERAL:
+        return [ALONE]
     if not part["verified"]:
         return [
-            *(f"Quoted, not verified: {place(each['title'], each)}" for each in part["citations"]),
+            *(_origin(part, each) for each in part["citations"]),
             *("Its review is overdue." for each in part["citations"] if each["review_overdue"]),
             *(f"{place(each['title'], each)} says otherwise: {quote_of(each)}" for each in part["conflicts"]),
         ]
@@ -72,6 +75,13 @@ def _provenance(part: dict[str, Any]) -> list[str]:
     if source := part.get("source"):
         lines.append(f"Source: {place(source['title'], source)}")
     return lines
+
+
+def _origin(part: dict[str, Any], citation: dict[str, Any]) -> str:
+    where = place(citation["title"], citation)
+    if part.get("written_by_model"):
+        return f"Written by a model, not verified. From {where}: “{citation['quote']}”"
+    return f"Quoted, not verified: {where}"
 
 
 def _text(words: str, style: str = "") -> Text:

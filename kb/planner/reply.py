@@ -102,7 +102,7 @@ class DocumentsPart:
     text: str
     citations: list[Citation]
     conflicts: list[Citation]  # documents that say otherwise, with no more authority
-    written_by: str = ""  # the chat model that wrote the text; empty when the text is quoted
+    written_by_model: bool = False  # otherwise the text is the first citation's quote
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +112,7 @@ class GeneralPart:
     kind: str = GENERAL
     verified: bool = False
     text: str
-    written_by: str
+    written_by_model: bool = True
 
 
 Part = QAPart | SQLPart | DocumentsPart | GeneralPart
@@ -130,6 +130,11 @@ class Reply:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def governed(parts: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Of a reply as JSON, the parts that rest on content. To cases and gaps, a general answer is no answer."""
+    return [part for part in parts if part["kind"] != GENERAL]
 
 
 def refusal(reason: Reason, message: str) -> Reply:

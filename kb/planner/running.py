@@ -7,11 +7,13 @@ from django.utils import timezone
 
 from kb.curated_qa.content import QAContent
 from kb.curated_qa.sources import source_of
-from kb.documents import citing
+from kb.documents import citing, writing
 from kb.documents.answering import Finding
 from kb.documents.links import citation_url
+from kb.documents.writing_evidence import NotWritten
 from kb.errors import Stale
-from kb.planner.plan import Plan, Step
+from kb.language import chat
+from kb.planner.plan import Found, Plan, Step
 from kb.planner.reply import Citation, DocumentsPart, Part, QAPart, SQLPart
 from kb.planner.trace import Trace
 from kb.review import kinds
@@ -23,15 +25,22 @@ from kb.sql_templates.filling import Filling
 WITHDRAWN = "What I was about to use was withdrawn a moment ago. Please ask again."
 
 
-def run(scope: Scope, plan: Plan, trace: Trace) -> list[Part]:
-    """All of the parts, or a Problem. Each revision is fetched anew, since it may have been retired meanwhile."""
-    return [part for step in plan.steps for part in _run(scope, step, trace)]
+def run(scope: Scope, plan: Plan, trace: Trace, everything: Sequence[Found] = ()) -> list[Part]:
+    """All of the parts, or a Problem. Each revision is fetched anew, since it may have been retired meanwhile.
+
+    Pass `everything` that was found: a chat model writes a document answer only for a question that is among it.
+    """
+    asked = {each.step.finding: found for found in everything for each in found.candidates}
+    parts: list[Part] = []
+    for step in plan.steps:
+        if step.finding:
+            parts.append(_from_documents(scope, step.finding, asked.get(step.finding), trace))
+        else:
+            parts += _run(scope, step, trace)
+    return parts
 
 
 def _run(scope: Scope, step: Step, trace: Trace) -> list[Part]:
-    if step.finding:
-        trace.note("Quoted from documents.")
-        return [_quoted(scope, step.finding)]
     revision = _servable(scope, step.revision_id)
     trace.note(f"{revision}.", revision.pk)
     if step.kind == kinds.WORKFLOW:
@@ -91,11 +100,26 @@ def cited(scope: Scope, citations: Iterable[citing.Citation]) -> list[Citation]:
     ]
 
 
-def _quoted(scope: Scope, finding: Finding) -> DocumentsPart:
-    citations = cited(scope, finding.citations)
-    if len(citations) < len(finding.citations):
+def _from_documents(scope: Scope, finding: Finding, found: Found | None, trace: Trace) -> DocumentsPart:
+    written = _written(scope, finding, found, trace) if found and chat.enabled() else None
+    text, sources = (written.text, written.citations) if written else (finding.text or "", finding.citations)
+    citations = cited(scope, sources)
+    if len(citations) < len(sources):
         raise Stale(WITHDRAWN)
-    return DocumentsPart(text=finding.text or "", citations=citations, conflicts=cited(scope, finding.conflicts))
+    trace.note("Written by the chat model, and checked sentence by sentence." if written else "Quoted from documents.")
+    conflicts = cited(scope, finding.conflicts)
+    return DocumentsPart(text=text, citations=citations, conflicts=conflicts, written_by_model=bool(written))
+
+
+def _written(scope: Scope, finding: Finding, found: Found, trace: Trace) -> writing.Written | None:
+    _servable(scope, finding.citations[0].revision_id)
+    # Only the quote has been compared with approved answers and with other documents. What is around it may differ.
+    contested = finding.conflicts or any(each.standing and not each.step.finding for each in found.candidates)
+    try:
+        return writing.write(found.ask.standing_alone, finding, trace.note, quote_only=bool(contested))
+    except (NotWritten, chat.ChatFailure) as failure:
+        trace.note(str(failure))
+        return None
 
 
 def _servable(scope: Scope, revision_id: int | None) -> Revision:

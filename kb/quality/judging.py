@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from kb.language.numbers import find_numbers
 from kb.language.text import fold
+from kb.planner.reply import governed
 from kb.quality.cases import Case, DocumentsStep, QAStep, SQLStep, Step, item_of
 
 A = TypeVar("A")
@@ -32,7 +33,7 @@ class Mark(StrEnum):
 
 
 def judge(case: Case, reply: Json) -> Mark:
-    parts = reply["parts"]
+    parts = governed(reply["parts"])
     if not parts:
         if not case.expect:
             return Mark.DECLINED

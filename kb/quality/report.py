@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kb.planner.reply import GENERAL
 from kb.quality.cases import DocumentsStep, SQLStep, Step
 from kb.quality.figures import Figures, Result, figures_by_tag, figures_of
 from kb.quality.judging import Json, Mark
@@ -60,6 +61,8 @@ def _expected(step: Step) -> str:
 
 
 def _given(part: Json) -> str:
+    if part["kind"] == GENERAL:
+        return "a general answer"
     if "citations" in part:
         return f"“{part['text'][:200]}” from {', '.join(sorted({each['document'] for each in part['citations']}))}"
     return f"{part['kind']} {part['key']}" + (f" {_some(part['rows'])}" if "rows" in part else "")

@@ -20,7 +20,7 @@ from django.db.models import (
 )
 
 from kb.planner.models import Receipt
-from kb.planner.reply import DOCUMENTS, Outcome
+from kb.planner.reply import DOCUMENTS, GENERAL, Outcome
 from kb.quality.dashboard.period import Period
 from kb.quality.gaps.models import Feedback
 from kb.review import kinds
@@ -31,7 +31,7 @@ from kb.review.upkeep.due import due
 Figures = dict[str, Any]
 
 OUTCOMES = {Outcome.ANSWERED.value: "Answered", Outcome.CLARIFY.value: "Asked back", Outcome.REFUSED.value: "Refused"}
-LAYERS = {kinds.QA: "Approved Q&A", kinds.TEMPLATE: "SQL templates", DOCUMENTS: "Documents"}
+LAYERS = {kinds.QA: "Approved Q&A", kinds.TEMPLATE: "SQL templates", DOCUMENTS: "Documents", GENERAL: "General answers"}
 FEEDBACK = {"up": "Helpful", "down": "Not helpful", "person": "Asked for a person"}
 # Each with the age in days at which it starts.
 AGES = {"Under a day": 0, "1 to 3 days": 1, "3 to 7 days": 3, "1 to 4 weeks": 7, "Over 4 weeks": 28}

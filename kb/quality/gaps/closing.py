@@ -22,7 +22,7 @@ from kb.language.store import Task
 from kb.matching.models import Phrasing
 from kb.planner.answering import rehearse
 from kb.planner.models import Turn
-from kb.planner.reply import Outcome, Reason, Reply
+from kb.planner.reply import Reason, Reply, governed
 from kb.quality.gaps.models import Baseline, Miss
 from kb.review import kinds, notices
 from kb.review.models import OPEN, Revision, State
@@ -109,9 +109,9 @@ def _may_matter(changed: Floats | None, miss: Miss) -> bool:
 def _try(miss: Miss, scope: Scope, baseline: Baseline) -> None:
     reply = rehearse(scope, miss.question)
     # A follow-up that was made to stand alone may have lost something, so it must be answered in its place too.
-    if reply.outcome == Outcome.ANSWERED and miss.after and miss.unanswered and not miss.turn.picked:
+    if _answers(reply) and miss.after and miss.unanswered and not miss.turn.picked:
         again = rehearse(scope, miss.turn.question, [miss.after])
-        reply = reply if again.outcome == Outcome.ANSWERED else again
+        reply = reply if _answers(again) else again
     if reply.reason in FAULTS:
         _unchanged(miss).update(failed_at=timezone.now())
     elif _is_news(reply, miss):
@@ -122,11 +122,15 @@ def _try(miss: Miss, scope: Scope, baseline: Baseline) -> None:
         _unchanged(miss).update(baseline=baseline)
 
 
+def _answers(reply: Reply) -> bool:
+    return bool(governed(reply.as_json()["parts"]))
+
+
 def _is_news(reply: Reply, miss: Miss) -> bool:
     """The answer that an asker was unhappy with closes nothing, even from a newer revision."""
-    if reply.outcome != Outcome.ANSWERED:
+    if not _answers(reply):
         return False
-    old, new = miss.turn.reply["parts"], reply.as_json()["parts"]
+    old, new = governed(miss.turn.reply["parts"]), reply.as_json()["parts"]
     return not old or (bool(_given(new) - _given(old)) and _substance(new) != _substance(old))
 
 
@@ -135,7 +139,11 @@ def _given(parts: list[dict[str, Any]]) -> set[int]:
 
 
 def _substance(parts: list[dict[str, Any]]) -> list[str]:
-    return [part.get("sql") or part["text"] for part in parts]
+    """A model words the same quote differently each time."""
+    return [
+        part["citations"][0]["quote"] if part.get("written_by_model") else part.get("sql") or part["text"]
+        for part in parts
+    ]
 
 
 def _remedy_is_served(miss: Miss, baseline: Baseline) -> bool:

@@ -12,7 +12,7 @@ from kb.audit import chain
 from kb.language.store import Task
 from kb.matching.glossary import Glossary, glossary_of
 from kb.planner.models import Turn
-from kb.planner.reply import Outcome, Reason
+from kb.planner.reply import GENERAL, Outcome, Reason
 from kb.quality.gaps.grouping import gap_for, vector_of, wording_of
 from kb.quality.gaps.models import Feedback, Miss, Proposal, Seen
 from kb.review import kinds
@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 def waiting() -> QuerySet[Turn]:
     """Turns that may belong in the inbox, and have not been gathered."""
     telling = Q(reply__reason__in=[str(each) for each in LACKING]) | ~Q(picked="") | Q(feedback__isnull=False)
+    telling |= Q(reply__parts__0__kind=GENERAL)
     return Turn.objects.filter(telling, gap_seen=None)
 
 
@@ -90,7 +91,7 @@ def _gather(pk: UUID) -> None:
     }
     feedback = Feedback.objects.filter(turn=turn).first() or Feedback()
     causes = {
-        "unanswered": turn.reply["reason"] in LACKING and not _was_taken(turn),
+        "unanswered": _lacks_content(turn) and not _was_taken(turn),
         "disliked": feedback.helpful is False,
         "wants_person": feedback.wants_person,
     }
@@ -111,6 +112,10 @@ def _gather(pk: UUID) -> None:
         offered.update(unanswered=False)
         _propose(turn, about, wanted=not any(causes.values()) and len(question) <= LONGEST_PHRASING)
     Seen.objects.create(turn=turn)
+
+
+def _lacks_content(turn: Turn) -> bool:
+    return turn.reply["reason"] in LACKING or any(part["kind"] == GENERAL for part in turn.reply["parts"])
 
 
 def _keep(turn: Turn, causes: dict[str, bool], fields: dict[str, Any] | None) -> None:

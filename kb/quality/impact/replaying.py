@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kb.documents.evidence import locate
 from kb.planner.exact_json import ExactEncoder
-from kb.planner.reply import DocumentsPart, Reason, Reply, SQLPart, refusal
+from kb.planner.reply import DocumentsPart, GeneralPart, Reason, Reply, SQLPart, refusal
 from kb.planner.stock import stock_of
 from kb.planner.trace import Trace
 from kb.quality.cases import Case
@@ -36,6 +36,7 @@ class Replay:
             return None
         old, old_trace = before.ask(question.text, question.history)
         new, new_trace = after.ask(question.text, question.history) if after else (SHUT_OUT, Trace())
+        old, new = _from_content(old), _from_content(new)
         if Reason.PLAN_REJECTED in (old.reason, new.reason) and not again:
             # Something may have been published since the items were read.
             self._sittings.clear()
@@ -75,6 +76,7 @@ class Replay:
             if isinstance(part, SQLPart)
             else (part.citations[0].document if isinstance(part, DocumentsPart) else part.key, part.text)
             for part in reply.parts
+            if not isinstance(part, GeneralPart)
         ]
 
     def _gist(self, reply: Reply, trace: Trace, sitting: Sitting | None) -> Gist:
@@ -85,7 +87,7 @@ class Replay:
                 place = locate(Revision.objects.get(pk=pk), part.text)
                 start, end = (place.start, place.end) if place else (0, 0)
                 given.append(Given(revision=self.stage.real_id(pk), start=start, end=end))
-            else:
+            elif not isinstance(part, GeneralPart):
                 given.append(Given(revision=self.stage.real_id(part.revision_id)))
             if isinstance(part, SQLPart):
                 sources.append(self.stage.real_id(part.source_revision_id))
@@ -96,6 +98,19 @@ class Replay:
             causes += sitting.stock.suspended
         rests_on = sorted({*(each.revision for each in given), *sources, *offered, *map(self.stage.real_id, causes)})
         return Gist(reason=reply.reason or "", given=given, rests_on=rests_on)
+
+
+def _from_content(reply: Reply) -> Reply:
+    """Without a chat model's own words, which differ each time whatever is published."""
+    if any(isinstance(part, GeneralPart) for part in reply.parts):
+        return SHUT_OUT
+    parts = [
+        replace(part, text=part.citations[0].quote)
+        if isinstance(part, DocumentsPart) and part.written_by_model
+        else part
+        for part in reply.parts
+    ]
+    return replace(reply, parts=parts)
 
 
 def _effect(case: Case, old: Reply, new: Reply) -> Effect | None:

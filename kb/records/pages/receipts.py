@@ -16,6 +16,7 @@ from kb.accounts.access import SignedIn, role_required
 from kb.accounts.models import Role, User
 from kb.planner.models import Receipt
 from kb.planner.receipts import digest, hashed_fields
+from kb.planner.reply import GENERAL
 from kb.records import verifying
 from kb.records.exporting import Row, download
 from kb.records.keeping import agents_seen_by
@@ -73,8 +74,15 @@ def export(request: SignedIn, suffix: str) -> HttpResponseBase:
     return download("receipts", suffix, rows, COLUMNS, actor=request.user, rows=found.count(), filters=used)
 
 
+def _labelled(part: dict[str, Any]) -> str:
+    origin = "alone" if part["kind"] == GENERAL else "from a document"
+    return (
+        f"Written by a model {origin}, not verified: {part['text']}" if part.get("written_by_model") else part["text"]
+    )
+
+
 def words_shown(reply: dict[str, Any]) -> str:
-    said = [reply["message"], *(part["text"] for part in reply["parts"])]
+    said = [reply["message"], *map(_labelled, reply["parts"])]
     said += [each["quote"] for part in reply["parts"] for each in part.get("conflicts", ())]
     said += [option["question"] for option in reply["options"]]
     said += [each["quote"] for each in reply.get("search_results", ())]
