@@ -239,6 +239,7 @@ INSTALLED_APPS = [
     "kb.audit",
     "kb.accounts",
     "kb.jobs",
+    "kb.language",
     "kb.review",
     "kb.review.desk",
     "kb.review.upkeep",
@@ -346,7 +347,13 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "kb.language.masking.MaskingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING", "filters": [_reword]}
     },

@@ -15,6 +15,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from kb.language.breaker import breakers
+from kb.language.chat_attempts import dialects
+
 KEY = "sk-for-tests-only"
 HANG, TRICKLE, DROP = object(), object(), object()
 USAGE = {"prompt_tokens": 30, "completion_tokens": 12, "total_tokens": 42}
@@ -84,6 +87,8 @@ def provider(settings, monkeypatch):
     for name in list(os.environ):
         if name.startswith("OPENAI_") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+    breakers.clear()
+    dialects.clear()
     server = Server()
     threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
     settings.KB_CHAT_MODEL, settings.OPENAI_API_KEY = "test-model", KEY

@@ -16,7 +16,6 @@ from kb.errors import Invalid
 from kb.language import chat
 
 PROMPT = "description.v1"
-MAY_LEAVE = ("public", "internal")  # the sensitivities whose text the chat model may see
 LONGEST = {Shape.TABLE: 300, Shape.FIGURE: 800}  # a table's description is searched with each group of its rows
 LONGEST_CAPTION = 300
 LONGEST_MATERIAL = 2000
@@ -36,13 +35,12 @@ class Description(BaseModel):
     description: str
 
 
-def describe(layout: Layout, title: str, sensitivity: str, done: Callable[[float], None]) -> Layout:
+def describe(layout: Layout, title: str, may_ask: bool, done: Callable[[float], None]) -> Layout:
     """After one failure of OCR or of the chat model, the rest of the file does without it."""
     stretches = list(layout.stretches)
     units = [i for i, each in enumerate(stretches) if each.shape in LONGEST and not each.continues]
     seen = _words_in_pictures([stretches[i] for i in units])
     deadline = time.monotonic() + MOST_SECONDS
-    may_ask = bool(chat.model_name()) and sensitivity in MAY_LEAVE
     for count, index in enumerate(units, 1):
         unit = stretches[index]
         text, caption = layout.text[unit.start : unit.end], _caption(layout, index)

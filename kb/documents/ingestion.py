@@ -12,6 +12,7 @@ from kb.documents.models import Chunk, StoredText
 from kb.documents.parsing import Fraction, parse
 from kb.jobs.queue import Progress
 from kb.language.inference import Floats, embed, embedder_name
+from kb.review.leaving import may_leave
 from kb.review.models import Revision
 
 READ, CUT, EMBED, STORE = "Reading the file", "Cutting it into passages", "Embedding passages", "Indexing words"
@@ -29,7 +30,7 @@ def ingest(revision: Revision, progress: Progress) -> None:
     content = revision.read(DocumentContent)
     with open_file(content.file) as file:
         layout = parse(content.file, file, begin(READ))
-    layout = descriptions.describe(layout, revision.title, content.sensitivity, begin(DESCRIBE))
+    layout = descriptions.describe(layout, revision.title, may_leave(revision), begin(DESCRIBE))
 
     begin(CUT)
     chunks = [

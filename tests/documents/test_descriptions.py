@@ -53,7 +53,7 @@ def test_figure_keeps_its_caption_when_ocr_fails(monkeypatch):
 
     monkeypatch.setattr(ocr, "read", fail)
     blocks = [Block(Shape.FIGURE, "", image=saved(sheet())), Block(Shape.FIGURE, "The sign", image=b"damaged")]
-    layout = describe(lay_out(blocks), "Site", "internal", lambda fraction: None)
+    layout = describe(lay_out(blocks), "Site", False, lambda fraction: None)
     assert [layout.text[cut.start : cut.end] for cut in chunking.cut(layout)] == ["The sign"]
 
 

@@ -39,6 +39,7 @@ class Harvest:
     pairs: list[Pair]
     dropped: int
     complete: bool  # whether the model was shown all of the document
+    model: str  # the one that wrote the last part
 
 
 def by_model(layout: Layout, title: str, progress: Progress) -> Harvest:
@@ -46,6 +47,7 @@ def by_model(layout: Layout, title: str, progress: Progress) -> Harvest:
     requests = list(_requests(layout))
     sent = requests[:MOST_REQUESTS]
     checked: list[Pair | None] = []
+    model = chat.model_name()
     for done, cuts in enumerate(sent):
         progress(f"Asking the chat model, part {done + 1} of {len(sent)}", 5 + 75 * done // len(sent))
         passages = [
@@ -53,8 +55,10 @@ def by_model(layout: Layout, title: str, progress: Progress) -> Harvest:
             for number, each in enumerate(cuts, 1)
         ]
         material = json.dumps({"title": title, "passages": passages}, ensure_ascii=False)
-        checked += [_checked(each, cuts, layout, title) for each in chat.ask(PROMPT, material, Pairs).value.pairs]
-    return Harvest([pair for pair in checked if pair], checked.count(None), len(sent) == len(requests))
+        reply = chat.ask(PROMPT, material, Pairs)
+        checked += [_checked(each, cuts, layout, title) for each in reply.value.pairs]
+        model = reply.model
+    return Harvest([pair for pair in checked if pair], checked.count(None), len(sent) == len(requests), model)
 
 
 def _requests(layout: Layout) -> Iterator[list[Cut]]:

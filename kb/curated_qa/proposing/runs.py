@@ -13,7 +13,6 @@ from kb.curated_qa.proposing.models import Run
 from kb.curated_qa.proposing.pairs import Pair
 from kb.curated_qa.proposing.rules import by_rule, title_of
 from kb.documents.content import DocumentContent
-from kb.documents.descriptions import MAY_LEAVE
 from kb.documents.instructions import is_aimed_at_a_model
 from kb.documents.texts import layout_of
 from kb.errors import Forbidden, Invalid
@@ -22,6 +21,7 @@ from kb.language import chat
 from kb.language.text import plain
 from kb.review import drafting, kinds
 from kb.review.agents import agents_for
+from kb.review.leaving import may_leave
 from kb.review.models import OPEN, Revision
 
 JOB = "draft_from_document"
@@ -35,7 +35,7 @@ def obstacle(document: Revision, actor: User) -> str | None:
         return "Only an author who may read this document can draft from it."
     if document != document.item.live():
         return "Drafts are made only from the published revision of a document."
-    if (sensitivity := document.read(DocumentContent).sensitivity) not in MAY_LEAVE:
+    if (sensitivity := document.read(DocumentContent).sensitivity) not in ("public", "internal"):
         # Groups are no stand-in: someone without the clearance can join one at any time.
         return f"This document is {sensitivity}. Q&A items ask for no clearance, so drafts would give its words away."
     if document.item.open():
@@ -72,7 +72,9 @@ def propose(run_id: int, progress: Progress) -> None:
     layout = layout_of(run.document)
     title = title_of(run.document.read(DocumentContent), layout)
     pairs = []
-    if chat.model_name():
+    if chat.enabled() and not may_leave(run.document, run.joins):
+        run.remark = "Its sensitivity or an agent keeps this document from the chat model. The rules were used instead."
+    elif chat.enabled():
         try:
             harvest = by_model(layout, title, progress)
         except chat.ChatFailure as failure:
@@ -82,7 +84,7 @@ def propose(run_id: int, progress: Progress) -> None:
             if not pairs:
                 run.remark = "The chat model gave no usable pair. The rules were used instead."
             else:
-                run.chat_model, run.prompt = chat.model_name(), PROMPT
+                run.chat_model, run.prompt = harvest.model, PROMPT
                 if not harvest.complete:
                     run.remark = "The chat model read only the start of this long document. The rules read all of it."
                     quoted = {plain(pair.quote) for pair in pairs}

@@ -17,6 +17,7 @@ from kb.review import drafting, kinds
 from kb.review.agents import agents_for
 from kb.review.console.finding import find_revisions
 from kb.review.denials import not_found
+from kb.review.leaving import may_leave
 from kb.review.models import Revision, RevisionQuerySet, State
 
 
@@ -52,7 +53,7 @@ def drafts(request: SignedIn, key: str) -> HttpResponse:
         "form": form,
         "run": run,
         "obstacle": runs.obstacle(document, request.user),
-        "chat_model": chat.model_name(),
+        "chat_model": chat.model_name() if may_leave(document) else "",
         "unsent": made.filter(state=State.DRAFT).count(),
         "drafts": made,
     }

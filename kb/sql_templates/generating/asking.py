@@ -48,8 +48,11 @@ class WrittenTemplates(_Closed):
     templates: list[Written]
 
 
-def ask_model(schema: Schema, tables: Sequence[str], covered: Sequence[str]) -> list[Written]:
-    """Raises ChatFailure. `covered` are titles made from the layer's names: real examples may quote values."""
+def ask_model(schema: Schema, tables: Sequence[str], covered: Sequence[str]) -> tuple[str, list[Written]]:
+    """The model that answered, and what it wrote. Raises ChatFailure.
+
+    `covered` are titles made from the layer's names: real examples may quote values.
+    """
     reached = dict.fromkeys(name for table in tables for name in schema.paths(table))
     material = json.dumps(
         {
@@ -61,7 +64,8 @@ def ask_model(schema: Schema, tables: Sequence[str], covered: Sequence[str]) -> 
     )
     if len(material) > LONGEST_MATERIAL:
         raise chat.ChatFailure("These tables are too much to describe to the chat model at once. Choose fewer.")
-    return chat.ask(PROMPT, material, WrittenTemplates).value.templates[:MOST_FROM_MODEL]
+    reply = chat.ask(PROMPT, material, WrittenTemplates)
+    return reply.model, reply.value.templates[:MOST_FROM_MODEL]
 
 
 def _described(schema: Schema, name: str) -> dict[str, object]:
@@ -82,7 +86,7 @@ def _described(schema: Schema, name: str) -> dict[str, object]:
     return {"description": table.description, "columns": columns}
 
 
-def candidate_from(written: Written, source: str) -> Candidate:
+def candidate_from(written: Written, source: str, model: str) -> Candidate:
     """Raises Invalid."""
     parameters = {each.name: each.model_dump(exclude={"name"}) for each in written.parameters}
     if len(parameters) < len(written.parameters):
@@ -95,7 +99,7 @@ def candidate_from(written: Written, source: str) -> Candidate:
         {
             "source": source,
             "questions": written.questions[:MOST_EXAMPLES],
-            "description": f"{written.heading.rstrip('.')}. First written by the chat model {chat.model_name()}.",
+            "description": f"{written.heading.rstrip('.')}. First written by the chat model {model}.",
             "sql": written.sql,
             "parameters": parameters,
             "droppable": written.droppable,

@@ -15,6 +15,7 @@ from kb.jobs.queue import Progress, enqueue
 from kb.language import chat
 from kb.review import drafting, kinds
 from kb.review.content import UNSTORABLE
+from kb.review.leaving import may_leave
 from kb.review.models import OPEN, Item, Revision
 from kb.sql_templates.database import Database, database_of
 from kb.sql_templates.editing.keys import Keys, keys_from
@@ -86,13 +87,15 @@ def generate(batch_id: int, progress: Progress) -> None:
         return
     progress("Waiting for the chat model", 65)
     try:
-        written = ask_model(schema, batch.tables, [candidate.title for candidate in proposed])
+        if not may_leave(batch.source):
+            raise chat.Unavailable("This data source may not be described to the chat model.")
+        model, written = ask_model(schema, batch.tables, [candidate.title for candidate in proposed])
     except chat.ChatFailure as failure:
-        written, findings.trouble = [], str(failure)
+        model, written, findings.trouble = "", [], str(failure)
     for done, each in enumerate(written):
         progress("Checking the chat model's candidates", 80 + 20 * done // len(written))
         try:
-            _consider(candidate_from(each, key), database, keys, rivals, findings)
+            _consider(candidate_from(each, key, model), database, keys, rivals, findings)
         except Invalid as error:
             reason = UNSTORABLE.sub("", f"{error.field}: {error.message}")
             findings.left_out.append(LeftOut(title=each.heading, reason=reason, by_model=True))

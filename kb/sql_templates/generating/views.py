@@ -16,6 +16,7 @@ from kb.language import chat
 from kb.review import kinds
 from kb.review.agents import agents_for
 from kb.review.console.finding import find_revisions
+from kb.review.leaving import may_leave
 from kb.review.models import Revision
 from kb.sql_templates.generating import batches
 from kb.sql_templates.generating.candidates import Findings
@@ -37,15 +38,15 @@ class TablesForm(forms.Form):
         help_text="It is sent the names, types and descriptions of these tables and those that they point to. No rows.",
     )
 
-    def __init__(self, data: QueryDict | None, layer: SourceContent, batch: Batch | None) -> None:
-        names = sorted(layer.tables, key=str.casefold)
+    def __init__(self, data: QueryDict | None, source: Revision, batch: Batch | None) -> None:
+        names = sorted(source.read(SourceContent).tables, key=str.casefold)
         ticked = batch.tables if batch else names if len(names) <= batches.MOST_TABLES else []
         super().__init__(data, initial={"tables": ticked, "ask_model": bool(batch.chat_model) if batch else True})
         tables = self.fields["tables"]
         assert isinstance(tables, forms.MultipleChoiceField)
         tables.choices = [(name, name) for name in names]
         self.fields["ask_model"].label = f"Also ask the chat model, {chat.model_name()}"
-        if not chat.model_name():
+        if not may_leave(source):
             del self.fields["ask_model"]
 
 
@@ -78,9 +79,7 @@ def candidates(request: SignedIn, key: str) -> HttpResponse:
     if drafting and (batch is None or stale or request.POST["batch"] != str(batch.pk)):
         messages.warning(request, "Those candidates are out of date, so no draft was made.")
         return redirect(request.path)
-    tables = TablesForm(
-        request.POST if request.method == "POST" and not drafting else None, source.read(SourceContent), batch
-    )
+    tables = TablesForm(request.POST if request.method == "POST" and not drafting else None, source, batch)
     drafts = DraftsForm(request.POST if drafting else None, request.user, batch, findings) if batch else None
     if tables.is_valid() and _start(request, source, tables):
         return redirect(request.path)

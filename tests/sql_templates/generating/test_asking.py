@@ -3,6 +3,7 @@ import json
 from kb.review import kinds
 from kb.review.models import Revision
 from tests.chat_server import KEY, said
+from tests.content import draft
 
 LARGE = {
     "title": "Large harvests",
@@ -56,4 +57,11 @@ def test_what_the_model_writes_is_vetted_and_only_a_candidate(source, generate, 
 
 def test_the_model_is_asked_only_when_the_analyst_wants_it(source, generate, provider):
     assert generate(source, "farms").candidates
+    assert provider.received == []
+
+
+def test_the_source_of_an_agent_without_outside_models_is_not_described(source, generate, provider):
+    draft(kinds.AGENT, "vault", name="Vault", outside_models=False, bundle={kinds.SOURCE: [source.item.key]})
+    findings = generate(source, "farms", ask_chat_model=True)
+    assert findings.candidates and "may not be described" in findings.trouble
     assert provider.received == []
