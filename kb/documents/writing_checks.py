@@ -53,7 +53,9 @@ def plain_objection(sentence: str, source: str, about: str) -> str | None:
     if changed := sorted(_limits(sentence) ^ _limits(source)):
         return f"it adds or drops {changed[0]}"
     said = set(terms(sentence))
-    new = said.difference(terms(whole))
+    # Numbers and units have been compared by what they mean, and may be spelt another way.
+    figures = [sentence[each.start : each.end] for each in find_numbers(sentence)]
+    new = said.difference(terms(" ".join([whole, *figures, *filter(_unit, _WORD.findall(fold(sentence)))])))
     if not said or len(new) > min(MOST_NEW_WORDS, len(said) / 2):
         return "too many of its words are not in the passage"
     return None
