@@ -101,8 +101,8 @@ async def _post(request: dict[str, Any], seconds: float) -> bytes:
         status = error.status_code
         message = f"The chat model's provider answered with error {status}.{_HINTS.get(status, '')}"
         # Some servers call a response_format that they do not know an error of their own.
-        if status in (400, 413, 422) or (status in (500, 501) and "response_format" in error.message):
-            raise Rejected(message, renames_limit="max_completion_tokens" in error.message) from None
+        if status in (400, 413, 422) or (status in (500, 501) and "response_format" in str(error.body)):
+            raise Rejected(message, renames_limit="max_completion_tokens" in str(error.body)) from None
         wait = retry_after(error.response.headers.get("Retry-After", ""))
         raise Fault(message, passing=status in (408, 409, 429) or status >= 500, retry_after=wait) from None
     except openai.OpenAIError:

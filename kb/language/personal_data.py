@@ -18,7 +18,7 @@ _EMAIL = re.compile(
 )
 # A bare run of digits could be anything, so a phone number needs a country code, its usual grouping or a label.
 _PHONE = re.compile(
-    r"""(?<![\w+-])(?<!\d[.,])(?:
+    r"""(?<![\w+-])(?<!\d\.)(?:
         \+[1-9](?:[ ().-]{0,2}\d){8,14}
         | \(\d{2,5}\)\ ?\d{3,4}[ .-]?\d{3,4}
         | [2-9]\d\d([.-])\d{3}\1\d{4}
