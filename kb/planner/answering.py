@@ -2,15 +2,19 @@
 
 import logging
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from kb.documents.search import Passage, search
 from kb.errors import Problem, Stale
+from kb.language import chat
 from kb.matching.matcher import stored_for
-from kb.planner import candidates, conversations
+from kb.planner import candidates, conversations, general, model_checking, model_planning, proposals, screening
 from kb.planner.checking import objection
 from kb.planner.choosing import NO_ANSWER, choose
+from kb.planner.model_leeway import is_stored
+from kb.planner.model_material import previous_question
+from kb.planner.model_rewriting import reread
 from kb.planner.models import Conversation, Turn
 from kb.planner.plan import MOST_STEPS, Found, Memory
 from kb.planner.reply import Outcome, Reason, Reply, refusal
@@ -23,11 +27,8 @@ from kb.review.content import UNSTORABLE
 from kb.review.scope import Scope
 
 LONGEST_QUESTION = 5000
-# In a longer question there is no telling what a follow-up replaces.
-LONGEST_FOLLOWED = 400
 # More questions than this cannot come down to three steps, so they are refused before any is matched.
 MOST_ASKS = 2 * MOST_STEPS
-TOO_MANY = f"I can answer up to {MOST_STEPS} questions at a time. Please ask them separately."
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +42,19 @@ class _Progress:
 
 
 def answer(
-    scope: Scope, question: str, conversation: Conversation | None = None, *, pick: tuple[str, str] | None = None
+    scope: Scope,
+    question: str,
+    conversation: Conversation | None = None,
+    *,
+    pick: tuple[str, str] | None = None,
+    on_stage: Callable[[str], None] | None = None,
 ) -> Turn:
-    """Answers, asks back or refuses, and stores the turn. `pick` is the kind and key of an option that was chosen."""
+    """Answers, asks back or refuses, and stores the turn.
+
+    `pick` is the kind and key of an option that was chosen. `on_stage` is told each stage's name as it begins.
+    """
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    reply, trace, memory = _turn(scope, question, conversations.memory_of(scope, conversation), pick)
+    reply, trace, memory = _turn(scope, question, conversations.memory_of(scope, conversation), pick, None, on_stage)
     picked = ":".join(pick) if pick and reply.parts else ""
     return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
 
@@ -83,11 +92,17 @@ def passages_for(scope: Scope, question: str) -> list[Passage]:
 
 
 def _turn(
-    scope: Scope, question: str, memory: Memory, pick: tuple[str, str] | None, stock: Stock | None = None
+    scope: Scope,
+    question: str,
+    memory: Memory,
+    pick: tuple[str, str] | None,
+    stock: Stock | None,
+    on_stage: Callable[[str], None] | None = None,
 ) -> tuple[Reply, Trace, Memory]:
-    progress = _Progress()
+    progress = _Progress(Trace(on_stage=on_stage))
     try:
-        reply = _reply(scope, question.strip(), memory, pick, stock, progress)
+        with progress.trace.metering(scope):
+            reply = _reply(scope, question.strip(), memory, pick, stock, progress)
     except Exception:
         log.exception("A question to %s failed", scope.agent.slug)
         reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
@@ -107,16 +122,19 @@ def _reply(
             return refusal(Reason.QUESTION_TOO_LONG, _too_long(question))
         if all(character.isspace() or unicodedata.category(character) in ("Cc", "Cf") for character in question):
             return refusal(Reason.EMPTY_QUESTION, "The question is empty. Type what you would like to know.")
+        if declined := screening.screen(scope, question, trace):
+            return declined
 
     with trace.stage("understand"):
         stock = stock or stock_of(scope)
         if pick or stored_for(question, stock.questions):
             asks = [Ask(question, (question,))]
         else:
-            previous = memory.question if len(memory.question) <= LONGEST_FOLLOWED else ""
-            asks = understand(question, previous, stock.questions)
+            asks = understand(question, previous_question(memory), stock.questions)
         if len(asks) > MOST_ASKS:
-            return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
+            return refusal(Reason.TOO_MANY_STEPS, proposals.TOO_MANY)
+        if declined := screening.screen_asks(scope, asks, trace):
+            return declined
         for ask in asks:
             trace.note(f"Question: “{ask.readings[0]}”")
 
@@ -125,26 +143,50 @@ def _reply(
             progress.found = [candidates.picked(scope, stock, question, *pick, trace)]
         else:
             progress.found = candidates.gather(scope, stock, asks, memory, trace)
+        screening.flag_passages(progress.found, trace)
 
+    if chat.enabled() and not pick and not all(is_stored(stock, found) for found in progress.found):
+        trace.holding([memory.answer_id, memory.template_id])
+        try:
+            return _conclusion(scope, stock, question, memory, progress)
+        except chat.Unavailable as failure:
+            trace.note(f"{failure} The local planner takes over.")
+    with chat.metered(allowed=False):
+        return _conclusion(scope, stock, question, memory, progress)
+
+
+def _conclusion(scope: Scope, stock: Stock, question: str, memory: Memory, progress: _Progress) -> Reply:
+    """Plan, check and run, with the chat model if it is enabled. Its reading is remembered only if the plan passes."""
+    trace, read = progress.trace, progress.found
     with trace.stage("plan"):
-        plan = choose(progress.found)
-        if len(progress.found if isinstance(plan, Reply) else plan.steps) > MOST_STEPS:
-            return refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
+        if chat.enabled() and (read := reread(scope, stock, question, memory, read, trace)) is not progress.found:
+            if declined := screening.screen_asks(scope, [found.ask for found in read], trace):
+                return declined
+            screening.flag_passages(read, trace)
+        everything = proposals.folded(scope, stock, read)
+        if chat.enabled():
+            planned = model_planning.plan(scope, stock, memory, everything, trace)
+            everything = planned or proposals.folded(scope, stock, progress.found)
+        plan = choose(everything)
+        if len(everything if isinstance(plan, Reply) else plan.steps) > MOST_STEPS:
+            return proposals.too_many(scope, stock, everything)
         if isinstance(plan, Reply):
             trace.note("No plan answers the whole question.")
-            nearest = [each for found in progress.found if found.finding for each in found.finding.results]
-            return replace(plan, search_results=cited(scope, nearest[:MOST_STEPS]))
+            nearest = [each for found in everything if found.finding for each in found.finding.results]
+            refused = replace(plan, search_results=cited(scope, nearest[:MOST_STEPS]))
+            return general.answer_alone(scope, question, everything, refused, trace) or refused
         trace.note(f"Steps: {', '.join(step.kind for step in plan.steps)}.")
 
     with trace.stage("check"):
-        problem = objection(scope, stock, plan, progress.found)
+        problem = objection(scope, stock, plan, everything)
         trace.note(problem or "Each step is a candidate, each value is traced, and no question is left over.")
-        if problem:
+        if problem or (chat.enabled() and not model_checking.approves(question, memory, everything, trace)):
             return refusal(Reason.PLAN_REJECTED, NO_ANSWER)
 
     with trace.stage("run"):
+        progress.found = everything
         try:
-            return Reply(Outcome.ANSWERED, parts=run(scope, plan, trace))
+            return Reply(Outcome.ANSWERED, parts=run(scope, plan, trace, everything))
         except Problem as failure:
             trace.note(str(failure))
             return refusal(Reason.PLAN_REJECTED if isinstance(failure, Stale) else Reason.SOURCE_FAILED, str(failure))
