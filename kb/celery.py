@@ -12,6 +12,7 @@ app = Celery(
     include=[
         "kb.connectors.tasks",
         "kb.jobs.tasks",
+        "kb.planner.saved_plans.tasks",
         "kb.quality.gaps.tasks",
         "kb.quality.recalls.tasks",
         "kb.records.tasks",
@@ -26,6 +27,7 @@ app.add_periodic_task(60, app.signature("kb.queue_due_connectors"), name="queue-
 app.add_periodic_task(60, app.signature("kb.keep_up"), name="keep-up", expires=60)
 app.add_periodic_task(60, app.signature("kb.tend_gaps"), name="tend-gaps", expires=60)
 app.add_periodic_task(60, app.signature("kb.tell_latecomers"), name="tell-latecomers", expires=60)
+app.add_periodic_task(60, app.signature("kb.tell_of_workflows"), name="tell-of-workflows", expires=60)
 app.add_periodic_task(3600, app.signature("kb.apply_retention"), name="apply-retention", expires=3600)
 
 

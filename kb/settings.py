@@ -252,6 +252,7 @@ INSTALLED_APPS = [
     "kb.curated_qa.proposing",
     "kb.connectors",
     "kb.planner",
+    "kb.planner.saved_plans",
     "kb.quality",
     "kb.quality.dashboard",
     "kb.quality.gaps",

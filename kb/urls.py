@@ -4,6 +4,7 @@ from kb.api.health import ready
 
 urlpatterns = [
     path("", include("kb.chat.urls")),
+    path("", include("kb.planner.saved_plans.urls")),
     path("", include("kb.quality.gaps.urls")),
     path("", include("kb.records.urls")),
     path("accounts/", include("kb.accounts.urls")),

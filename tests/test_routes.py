@@ -24,7 +24,7 @@ TABLE = {
         (ADMIN, "users new-user user issue-link deactivate reactivate"),
     ],
     "api": [(TOKEN, "ask")],
-    "chat": [(SIGNED_IN, "home agent suggest answers source conversations conversation trace download")],
+    "chat": [(SIGNED_IN, "home agent suggest progress answers source conversations conversation trace download")],
     "connectors": [(ADMIN, "connectors new-folder new-bucket connector edit progress sync remove")],
     "console": [
         (SIGNED_IN, "notices"),
@@ -57,6 +57,7 @@ TABLE = {
     "start": [(ADMIN, "start")],
     "templates": [(ANALYST | REVIEWER, "check preview sample")],
     "upkeep": [(STAFF, "due charge confirm passages")],
+    "workflows": [(SIGNED_IN, "save")],
 }
 ROUTES = {
     f"{namespace}:{name}".lstrip(":"): admitted

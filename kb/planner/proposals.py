@@ -12,6 +12,7 @@ from kb.planner.stock import Stock
 from kb.planner.understanding import Ask
 from kb.planner.workflow import MOST_WORKFLOW_STEPS, WorkflowContent, WorkflowStep
 from kb.review import kinds
+from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates import reading
 from kb.sql_templates.filling import Filling, Origin, Value
@@ -23,18 +24,41 @@ TOO_MANY = f"I can answer up to {MOST_STEPS} questions at a time. Please ask the
 class ProposedStep(Option):
     # What the asker gave, in a form that reads the same again: a period stays "last month".
     parameters: dict[str, str | list[str]]
+    breakdown: list[str]  # the groupings that were asked for
 
 
 def too_many(scope: Scope, stock: Stock, everything: list[Found]) -> Reply:
     refused = refusal(Reason.TOO_MANY_STEPS, TOO_MANY)
     proposal: list[Option] = []
     for each in _too_long(everything):
-        assert each.step.revision_id is not None
-        parameters = {value.name: _as_given(value) for value in _given(each.step.filling)}
-        if not _gives(scope, stock, WorkflowStep(kind=each.step.kind, key=each.key, parameters=parameters), each.step):
-            return refused
-        proposal.append(ProposedStep(each.step.kind, each.key, each.question, each.step.revision_id, parameters))
+        step, parameters, breakdown = each.step, _given(each.step.filling), []
+        assert step.revision_id is not None
+        if step.filling:
+            again = reading.read_step(scope, stock.templates[step.revision_id], parameters, "")
+            if values_of(again) != _values(step.filling):
+                return refused
+            breakdown = [name for name in again.filling.dropped if name not in step.filling.dropped]
+        proposal.append(ProposedStep(step.kind, each.key, each.question, step.revision_id, parameters, breakdown))
+    if not proposal or groups_for(scope, [each.revision_id for each in proposal]) is None:
+        return refused
     return replace(refused, proposal=proposal)
+
+
+def groups_for(scope: Scope, revision_ids: list[int]) -> list[str] | None:
+    """Groups whose members may all read these steps, their sources and the agent. None if the asker is in no such."""
+    steps = Revision.objects.filter(pk__in=revision_ids)
+    keys = list(steps.of(kinds.TEMPLATE).values_list("content__source", flat=True))
+    sources = Revision.objects.servable(scope).of(kinds.SOURCE).filter(item__key__in=keys)
+    lists = [*steps.values_list("groups", flat=True), *sources.values_list("groups", flat=True)]
+    if not (restrictions := [set(groups) for groups in (*lists, scope.agent.settings.groups) if groups]):
+        return []
+    shared = set.intersection(*restrictions)
+    return sorted(shared) if shared.intersection(scope.groups) else None
+
+
+def values_of(read: reading.Reading) -> dict[str, object] | None:
+    """What a step would run with, wherever each value came from. None if it would not run."""
+    return _values(read.filling) if read.fit == reading.Fit.FITS else None
 
 
 def folded(scope: Scope, stock: Stock, everything: list[Found]) -> list[Found]:
@@ -75,19 +99,14 @@ def _is_step(scope: Scope, stock: Stock, approved: WorkflowStep, step: Step) -> 
     """Whether the workflow's step, with the asker's values for what it leaves free, is the one that was asked for."""
     if stock.find(approved.kind, approved.key) != step.revision_id:
         return False
-    free = {value.name: _as_given(value) for value in _given(step.filling)}
-    return _gives(scope, stock, approved.model_copy(update={"parameters": free | approved.parameters}), step)
-
-
-def _gives(scope: Scope, stock: Stock, written: WorkflowStep, step: Step) -> bool:
     if step.filling is None or step.revision_id is None:
         return True
-    read = reading.read_step(scope, stock.templates[step.revision_id], written.parameters, "")
-    return read.fit == reading.Fit.FITS and _values(read.filling) == _values(step.filling)
+    preset = {**_given(step.filling), **approved.parameters}
+    return values_of(reading.read_step(scope, stock.templates[step.revision_id], preset, "")) == _values(step.filling)
 
 
-def _given(filling: Filling | None) -> list[Value]:
-    return [value for value in filling.values if value.origin != Origin.DEFAULT] if filling else []
+def _given(filling: Filling | None) -> dict[str, str | list[str]]:
+    return {each.name: _as_given(each) for each in filling.values if each.origin != Origin.DEFAULT} if filling else {}
 
 
 def _as_given(value: Value) -> str | list[str]:
@@ -96,5 +115,5 @@ def _as_given(value: Value) -> str | list[str]:
     return " ".join(value.words) if value.number is None else f"{value.number:f}"
 
 
-def _values(filling: Filling | None) -> dict[str, object]:
-    return {v.name: (frozenset(v.texts), v.period, v.number) for v in filling.values} if filling else {}
+def _values(filling: Filling) -> dict[str, object]:
+    return {each.name: (frozenset(each.texts), each.period, each.number) for each in filling.values}

@@ -1,10 +1,9 @@
 import pytest
 
 from kb.errors import Invalid
-from kb.planner.workflow import WorkflowContent
-from kb.planner.workflow_kind import WorkflowForm
 from kb.review import publishing
 from tests.content import draft, publish
+from tests.review.console.pages import address, as_user
 from tests.shop import keys
 
 STEPS = [
@@ -47,12 +46,22 @@ def test_bad_step_is_named(shop, step, message):
         draft("workflow", "review", questions=["Review"], steps=[step])
 
 
-def test_form_keeps_and_reads_fixed_values(review, author):
-    blank = WorkflowForm(actor=author, before=review.content)
-    data = {field.name: field.value() or "" for field in blank if field.name != "groups"}
-    form = WorkflowForm(
-        data | {"steps_4": "sql:shipped", "values_4": "state = NSW | VIC"}, actor=author, before=review.content
-    )
-    assert form.is_valid()
-    added = {"kind": "sql", "key": "shipped", "parameters": {"state": ["NSW", "VIC"]}}
-    assert WorkflowContent.parse(form.content()).stored()["steps"] == [*STEPS, added]
+def test_form_picks_orders_and_removes_steps_and_fixes_and_frees_values(review, author):
+    client, url = as_user(author), address("edit", review)
+    data = {field.name: field.value() for field in client.get(url).context["form"] if field.value()}
+    assert data["values_0_period"] == "last month"
+    data |= {"seen_hash": review.content_hash, "steps_5": "sql:shipped"}
+
+    refreshed = client.post(url, data | {"refresh": "steps"}).text
+    assert ('name="values_5_state"' in refreshed, 'name="steps_7"' in refreshed) == (True, True)
+    for field, typed in [("values_5_state", "Narnia"), ("values_5_period", "soonish")]:
+        assert list(client.post(url, data | {field: typed}).context["form"].errors) == [field]
+    nothing = {f"remove_{i}": "on" for i in range(6)}
+    assert "at least one step" in client.post(url, data | nothing).text
+    assert review.item.open() is None
+
+    changes = {"values_0_period": "", "remove_1": "on", "place_3": 1, "values_5_state": "NSW | Victoria"}
+    page = client.post(url, data | changes, follow=True).text
+    added = {"kind": "sql", "key": "shipped", "parameters": {"state": ["NSW", "Victoria"]}}
+    assert review.item.open().content["steps"] == [STEPS[3], {"kind": "sql", "key": "shipped"}, STEPS[2], added]
+    assert "How much does the TR-10 weigh?" in page

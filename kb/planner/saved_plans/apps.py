@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class SavedPlansConfig(AppConfig):
+    name = "kb.planner.saved_plans"
