@@ -7,6 +7,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("agents/<str:slug>/", views.chat, name="agent"),
     path("agents/<str:slug>/suggestions/", browsing.suggest, name="suggest"),
+    path("agents/<str:slug>/progress/", views.progress, name="progress"),
     path("agents/<str:slug>/answers/", browsing.answers, name="answers"),
     path("agents/<str:slug>/answers/<str:key>/source/", browsing.source, name="source"),
     path("agents/<str:slug>/conversations/", views.conversations, name="conversations"),

@@ -4,13 +4,15 @@ from uuid import UUID
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from kb.accounts.models import User
+from kb.chat.progress import reporting, stage_of
+from kb.chat.waterfall import waterfall
 from kb.errors import Forbidden
 from kb.planner.answering import answer
 from kb.planner.conversations import conversations_of, shown
@@ -46,7 +48,8 @@ def chat(request: HttpRequest, slug: str, conversation_id: UUID | None = None) -
 
     kind, _, key = request.POST.get("pick", "").partition(":")
     question = request.POST.get("question", "").replace("\r\n", "\n")
-    turn = answer(scope, question, conversation, pick=(kind, key) if key else None)
+    with reporting(scope.asker, request.headers.get("X-Ticket", "")) as reached:
+        turn = answer(scope, question, conversation, pick=(kind, key) if key else None, on_stage=reached)
     address = reverse("chat:conversation", args=[slug, turn.conversation_id])
     if not request.headers.get("HX-Request"):
         return redirect(f"{address}#turn-{turn.pk}")
@@ -73,8 +76,14 @@ def conversations(request: HttpRequest, slug: str) -> HttpResponse:
 def trace(request: HttpRequest, slug: str, turn_id: UUID) -> HttpResponse:
     scope = scope_of(request, slug)
     turn = shown(scope, [get_object_or_404(Turn, pk=turn_id, conversation__in=conversations_of(scope))])[0]
-    total = sum(span["milliseconds"] for span in turn.trace)
-    return render(request, "chat/trace.html", {"agent": scope.agent, "shown": turn, "total": total})
+    return render(request, "chat/trace.html", {"agent": scope.agent, "shown": turn, "waterfall": waterfall(turn.trace)})
+
+
+@never_cache
+@require_safe
+def progress(request: HttpRequest, slug: str) -> HttpResponse:
+    assert isinstance(request.user, User)
+    return JsonResponse({"stage": stage_of(request.user, request.GET.get("ticket", ""))})
 
 
 def scope_of(request: HttpRequest, slug: str) -> Scope:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from kb.errors import Forbidden, Invalid
-from kb.planner import receipts
+from kb.planner import kept_calls, receipts
 from kb.planner.models import Conversation, Turn
 from kb.planner.plan import Memory
 from kb.planner.reply import Reply, SQLPart
@@ -65,15 +65,23 @@ def store(
         conversation = Conversation.objects.create(
             agent_id=scope.agent.item_id, asker=scope.asker, title=title_from(question)
         )
-    said = reply.as_json()
+    if trace.declined:
+        # So that a follow-up to it is read as one, and declined too.
+        memory = Memory(question=trace.declined)
+    said, spans = reply.as_json(), trace.as_json()
+    revisions = sorted({*_revision_ids(said), *filter(None, [memory.template_id, memory.answer_id])})
+    if kept_calls.calls_in(spans):
+        # Words pass down a run of follow-ups, so any earlier reply may have lent some to a prompt.
+        lent = [pk for each in conversation.turns.values_list("revisions", flat=True) for pk in each]
+        kept_calls.seal(scope, spans, [*revisions, *lent])
     from_rows = memory.template_id or any(isinstance(part, SQLPart) for part in reply.parts)
     turn = Turn.objects.create(
         conversation=conversation,
         question=question,
         reply=said,
-        trace=trace.as_json(),
+        trace=spans,
         memory=memory.model_dump(mode="json"),
-        revisions=sorted({*_revision_ids(said), *filter(None, [memory.template_id, memory.answer_id])}),
+        revisions=revisions,
         attributes=scope.asker.attributes if from_rows else None,
         picked=picked,
     )
@@ -86,18 +94,23 @@ def title_from(question: str) -> str:
 
 
 def shown(scope: Scope, turns: list[Turn]) -> list[Shown]:
-    named = {pk for turn in turns for pk in (*turn.revisions, *_revision_ids(turn.trace))}
+    named = {
+        pk for turn in turns for pk in (*turn.revisions, *_revision_ids(turn.trace), *kept_calls.held_in(turn.trace))
+    }
     servable = {None, *Revision.objects.servable(scope).filter(pk__in=named).values_list("pk", flat=True)}
     return [
-        Shown(turn, turn.reply, [_only(span, servable) for span in turn.trace])
+        Shown(turn, turn.reply, [_only(scope, span, servable) for span in turn.trace])
         if servable.issuperset(turn.revisions) and turn.attributes in (None, scope.asker.attributes)
         else Shown(turn, None, [])
         for turn in turns
     ]
 
 
-def _only(span: dict[str, Any], servable: set[int | None]) -> dict[str, Any]:
-    return span | {"notes": [note for note in span["notes"] if note["revision_id"] in servable]}
+def _only(scope: Scope, span: dict[str, Any], servable: set[int | None]) -> dict[str, Any]:
+    return span | {
+        "notes": [note for note in span["notes"] if note["revision_id"] in servable],
+        "calls": [kept_calls.as_seen(scope, call, servable) for call in span.get("calls", ())],
+    }
 
 
 def _revision_ids(value: object) -> Iterator[int]:
@@ -105,7 +118,7 @@ def _revision_ids(value: object) -> Iterator[int]:
         for name, inner in value.items():
             if name in ("revision_id", "source_revision_id") and inner:
                 yield inner
-            elif name not in ("rows", "parameters"):
+            elif name not in ("rows", "parameters", "calls"):
                 yield from _revision_ids(inner)
     elif isinstance(value, list):
         for inner in value:

@@ -12,8 +12,12 @@ import simplejson
 
 from kb.audit.chain import record_answer
 from kb.planner.exact_json import ExactEncoder
+from kb.planner.kept_calls import cost_of
 from kb.planner.models import Receipt, Turn
 from kb.review.scope import Scope
+
+# The most that the column holds. A provider can claim any number of tokens.
+MOST_COST = Decimal("999999.999999")
 
 
 def issue(scope: Scope, turn: Turn) -> Receipt:
@@ -40,6 +44,7 @@ def issue(scope: Scope, turn: Turn) -> Receipt:
         mentions=sorted({scope.agent.revision_id, *turn.revisions, *_named([*ran, *weighed])}),
         attributes=turn.attributes,
         milliseconds=round(sum(span["milliseconds"] for span in turn.trace)),
+        cost=min(cost_of(turn.trace), MOST_COST).quantize(MOST_COST),
         salt=secrets.token_hex(16),
     )
     record_answer(actor=scope.asker, subject=receipt, agent=receipt.agent_id, receipt_hash=digest(receipt))

@@ -5,11 +5,14 @@ is judged by what it means, and `flag_passages` once its candidates are gathered
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from kb.documents.instructions import is_aimed_at_a_model
 from kb.language.text import sentences
-from kb.planner.plan import Found
+from kb.planner.candidates import claims
+from kb.planner.plan import Found, Standing
 from kb.planner.reply import Reason, Reply, refusal
+from kb.planner.stock import stock_of
 from kb.planner.topic_matching import on_topic
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask
@@ -39,7 +42,13 @@ def flag_passages(everything: Iterable[Found], trace: Trace) -> None:
 
 
 def _declined(scope: Scope, questions: list[str], trace: Trace) -> Reply | None:
-    found = on_topic(questions, scope.agent.settings.declined_topics)
+    stock = cache(lambda: stock_of(scope))
+
+    def is_approved(question: str) -> bool:
+        return any(each.standing >= Standing.NEEDS_VALUE for each in claims(scope, stock(), question))
+
+    topics = scope.agent.settings.declined_topics
+    found = next(filter(None, (on_topic(question, topics, is_approved) for question in questions)), None)
     if found is None:
         return None
     trace.note(f"“{found.question}” is on the declined topic “{found.topic.name}”. {found.why}", score=found.score)

@@ -14,6 +14,7 @@ from kb.review.glossary import write_glossary
 from kb.review.item_form import GlossaryField, GroupsField, ItemForm
 from kb.review.kinds import Fact, Kind, Lesson
 from kb.review.models import Bundle, Item, Revision
+from kb.review.topics import Topic, read_topics, write_topics
 
 
 def _locale_label(locale: str) -> str:
@@ -32,6 +33,18 @@ class AgentForm(ItemForm):
         help_text="How sure it must be that a question is an approved one before it answers.",
     )
     glossary = GlossaryField()
+    declined_topics = forms.CharField(
+        label="Topics to decline",
+        required=False,
+        widget=forms.Textarea({"rows": 5, "placeholder": "Investment advice\n- Which shares should I buy?"}),
+        help_text="One topic to a line. Askers see its name. Under it, give a few example questions, each on a line "
+        "that starts with a dash: they help it to recognise the topic in other words.",
+    )
+    local_only = forms.BooleanField(
+        label="Forbid outside models",
+        required=False,
+        help_text="Its questions are answered with the local models alone, even if a chat model is set up.",
+    )
     timezone = forms.ChoiceField(
         label="Time zone",
         choices=lambda: [(zone, zone) for zone in sorted(time_zones())],
@@ -83,6 +96,10 @@ class AgentForm(ItemForm):
                 required=False,
             )
 
+    def initial_from(self, content: dict[str, Any]) -> dict[str, Any]:
+        topics = write_topics([Topic.parse(each) for each in content.get("declined_topics", [])])
+        return content | {"declined_topics": topics, "local_only": not content.get("outside_models", True)}
+
     def content(self) -> dict[str, Any]:
         content = super().content()
         # Items that are hidden from this editor stay as they are.
@@ -91,7 +108,8 @@ class AgentForm(ItemForm):
             + [key for key in self.before.get("bundle", {}).get(kind, []) if key not in offered]
             for kind, offered in self.offered.items()
         }
-        return content | {"bundle": bundle}
+        content["outside_models"] = not content.pop("local_only")
+        return content | {"bundle": bundle, "declined_topics": read_topics(content.get("declined_topics", ""))}
 
 
 def _bundled_kinds() -> list[Kind[Any]]:
@@ -113,6 +131,8 @@ def render(settings: AgentSettings) -> list[Fact]:
         Fact("Mode", settings.mode.promise),
         Fact("Strictness", settings.strictness.label),
         Fact("Glossary", write_glossary(settings.glossary)),
+        Fact("Topics to decline", write_topics(settings.declined_topics)),
+        Fact("Outside models", "Allowed" if settings.outside_models else "Forbidden"),
         Fact("Time zone", settings.timezone),
         Fact("Locale", _locale_label(settings.locale) if settings.locale else ""),
         Fact("Fiscal year starts", calendar.month_name[month] if month else ""),

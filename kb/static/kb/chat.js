@@ -14,7 +14,37 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   detail.target.lastElementChild.scrollIntoView({ block: "nearest" });
 });
 
-// Suggestions: the question box becomes a combobox. Nothing is highlighted until an arrow key asks for it.
+// Progress: a question goes with a ticket, by which the page asks what stage it has reached.
+if (document.getElementById("waiting")) {
+  const EVERY = 500;
+  const waiting = document.getElementById("waiting");
+  let current;
+
+  const follow = async (ticket) => {
+    if (ticket !== current) return;
+    try {
+      const { stage } = await (await fetch(`${waiting.dataset.url}?ticket=${ticket}`, { redirect: "error" })).json();
+      if (ticket === current && stage && stage !== waiting.textContent) waiting.textContent = stage;
+      setTimeout(follow, EVERY, ticket);
+    } catch {
+      // The question's own request reports any failure.
+    }
+  };
+
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    if (detail.target.id !== "turns") return;
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    const ticket = (current = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
+    detail.xhr.setRequestHeader("X-Ticket", ticket);
+    detail.xhr.addEventListener("loadend", () => {
+      if (ticket === current) current = waiting.textContent = "";
+    });
+    waiting.textContent = "Reading your question…";
+    setTimeout(follow, EVERY, ticket);
+  });
+}
+
+// Suggestions for the question box. Nothing is highlighted until an arrow key asks for it.
 if (document.getElementById("suggestions")) {
   const PAUSE = 150;
   const box = document.getElementById("question");
@@ -42,7 +72,6 @@ if (document.getElementById("suggestions")) {
     const { top, bottom } = box.getBoundingClientRect();
     list.classList.toggle("below", visualViewport.offsetTop + visualViewport.height - bottom > top - visualViewport.offsetTop);
     list.hidden = !options.length;
-    box.setAttribute("aria-expanded", !list.hidden);
     status.textContent = list.hidden ? "" : `${options.length} suggested. Use the arrow keys to choose one.`;
     highlight(-1);
   }
@@ -78,10 +107,9 @@ if (document.getElementById("suggestions")) {
     form.elements.pick.value = "";
   }
 
-  box.setAttribute("role", "combobox");
+  // ARIA allows a textarea no combobox role, so the status line says when the list opens.
   box.setAttribute("aria-autocomplete", "list");
   box.setAttribute("aria-controls", list.id);
-  box.setAttribute("aria-expanded", false);
 
   box.addEventListener("input", () => {
     if (!box.value.trim()) return close();
