@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
+from kb.accounts.models import SENSITIVITIES
 from kb.language import chat
 from kb.review import kinds
 from kb.review.models import OPEN, Dependency, Item, Revision, RevisionQuerySet
@@ -17,7 +18,9 @@ def may_leave(revision: Revision, joins: Collection[str] = ()) -> bool:
     if not chat.enabled():
         return False
     levels = _standing().filter(item=revision.item_id).values_list("sensitivity", flat=True)
-    return chat.may_send(max([revision.sensitivity, *levels])) and not _is_barred(revision, joins)
+    # Only documents are graded.
+    own = revision.sensitivity if revision.item.kind == kinds.DOCUMENT else SENSITIVITIES.index("internal")
+    return chat.may_send(max([own, *levels])) and not _is_barred(revision, joins)
 
 
 def _standing() -> RevisionQuerySet:

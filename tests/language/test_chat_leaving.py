@@ -23,6 +23,10 @@ def test_the_ceiling_is_the_operators_and_a_draft_cannot_duck_under_it(model, se
     assert model.received == []
     settings.KB_CHAT_SENSITIVITY = 2
     assert may_leave(lowered)
+    ungraded = draft(kinds.QA, "day", questions=["When do urns ship?"], answer="Mondays.")
+    assert may_leave(ungraded)
+    settings.KB_CHAT_SENSITIVITY = 0
+    assert not may_leave(ungraded)
 
 
 def test_what_an_agent_without_outside_models_holds_or_is_to_get_stays(model, author):
