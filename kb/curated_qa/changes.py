@@ -1,5 +1,6 @@
 """The passage that an answer rests on, beside what its source says now, and drafting the answer again on that."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +39,10 @@ class Side:
     def text(self) -> str:
         if self.passage is None:
             return ""
-        return "\n".join(filter(None, [" › ".join(self.passage.headings), self.passage.text]))
+        # A passage from an FAQ quotes its own heading.
+        lines = [re.sub(r"^#+ ", "", line) for line in self.passage.text.split("\n")]
+        above = " › ".join(heading for heading in self.passage.headings if heading not in lines)
+        return "\n".join(filter(None, [above, *lines]))
 
 
 class Redraft(forms.Form):

@@ -99,6 +99,7 @@ def change_the_pdf(author, reviewer, asker, look, pdf):
     author.get_by_role("row").filter(has_text="Suspended").get_by_role("link", name=LOAN).click()
     expect(author.locator("del")).to_have_text(["30"])
     expect(author.locator("ins")).to_have_text(["14"])
+    expect(author.locator(".pair .verbatim").first).to_have_text(f"{LOAN} {FAQ[LOAN]}")
     look(author, "suspended")
 
 
