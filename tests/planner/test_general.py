@@ -20,7 +20,8 @@ from kb.quality.gaps.models import Miss
 from kb.quality.judging import Mark, judge
 from kb.records.pages.receipts import words_shown
 from tests.chat_server import provider, said  # noqa: F401
-from tests.content import publish
+from tests.content import publish, submitted
+from tests.quality.impact.conftest import measured
 
 CAPITAL, PARIS = "What is the capital of France?", "Paris, <b>of course</b>."
 NOTHING = Found(Ask(CAPITAL, (CAPITAL,)), CAPITAL, ())
@@ -98,3 +99,11 @@ def test_general_answer_is_labelled_and_stays_a_gap(desk, ask, scope, client, as
     publish("qa", "capital", questions=[CAPITAL], answer="Paris.")
     closing.close_answered(seconds=60)
     assert Miss.objects.get().state == Miss.State.ANSWERED
+
+
+def test_preview_counts_a_general_answer_as_no_answer(desk, ask):
+    ask(CAPITAL)
+    revision = submitted("qa", "capital", questions=[CAPITAL], answer="Paris.", joins=["desk"])
+    (change,) = measured(revision).changes
+    assert (change.before.reason, change.before.given) == ("no_verified_answer", [])
+    assert [each.revision for each in change.after.given] == [revision.pk]

@@ -41,6 +41,8 @@ def test_written_answer_is_labelled_everywhere_and_keeps_quote_and_conflict(
 ):
     publish_document("guide", GUIDE, title="Care guide")
     publish_document("wiki", "Oil the chain every 900 kilometres.", title="Wiki", authority="informal")
+    provider.script("Choices", said({"steps": [{"question": "q1", "candidate": "q1c1", "values": []}]}))
+    provider.script("Verdict", said({"reason": "It gives the distance.", "answers": True}))
     provider.script("Answer", wrote(TRUE))
     reply = ask(OIL)
     (part,) = reply["parts"]
@@ -122,3 +124,12 @@ def test_passage_that_may_not_be_rewritten_is_quoted_and_never_sent(scope, perso
     part, notes = part_for(cleared, answer_from_documents(cleared, OIL))
     assert (provider.received, part.written_by_model, why in notes) == ([], False, True)
     assert "200 kilometres" in part.text
+
+
+def test_restricted_passage_is_in_no_request_of_the_whole_way(ask, person, provider):
+    publish_document("guide", GUIDE, sensitivity="restricted")
+    provider.script("Choices", said({"steps": [{"question": "q1", "candidate": "q1c1", "values": []}]}))
+    provider.script("Verdict", said({"reason": "It gives the distance.", "answers": True}))
+    (part,) = ask(OIL, user=person("cleared", attributes={"clearance": ["restricted"]}))["parts"]
+    assert (part["text"], part["written_by_model"]) == (QUOTE, False)
+    assert "kilometres" not in json.dumps(provider.received)

@@ -51,6 +51,11 @@ class Among(Func):
     output_field = BooleanField()
 
 
+def layers_in(whole: Figures) -> dict[str, str]:
+    """Few agents give general answers, so that layer is charted only where there are some."""
+    return {name: label for name, label in LAYERS.items() if name != GENERAL or whole[name]}
+
+
 def questions(scope: Scope, period: Period) -> tuple[Figures, list[Figures]]:
     """For the whole period, and for each of its steps."""
     figures = {

@@ -81,7 +81,7 @@ def _activity(scope: Scope, period: Period) -> dict[str, Any]:
         "median": asked and charts.duration(whole["median"]),
         "slow": asked and charts.duration(whole["slow"]),
         "outcomes": asked and charts.columns(period, counting.OUTCOMES, whole, steps),
-        "layers": whole["answered"] and charts.columns(period, counting.LAYERS, whole, steps),
+        "layers": whole["answered"] and charts.columns(period, counting.layers_in(whole), whole, steps),
         "feedback": any(votes.values()) and charts.columns(period, counting.FEEDBACK, votes, votes_by_step),
         "latency": asked and charts.curves(period, times, whole, steps, charts.duration),
         "cost": whole["spent"] and charts.columns(period, {"spent": "Cost"}, whole, steps, charts.amount),
