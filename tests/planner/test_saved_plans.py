@@ -114,6 +114,16 @@ def test_values_that_differ_between_steps_stay_fixed(shop, scope):
     assert [step.get("parameters") for step in content["steps"]] == [{"state": "NSW"}, {"state": "VIC"}, None, None]
 
 
+def test_breakdown_that_was_asked_for_is_kept(shop, scope, ask, reviewer):
+    sql = "SELECT model, COUNT(*) AS deliveries FROM shipments GROUP BY model"
+    publish("sql", "count", source="shop", questions=["How many deliveries by model?"], sql=sql, droppable=["model"])
+    turn = answer(scope(), f"How many deliveries by model? {FACTS}")
+    revision = save_plan(scope(), turn, "Depot report").workflow.open()
+    decide(reviewer, revision, "approve")
+    assert revision.title == "Depot report by model"
+    assert ask(revision.title)["parts"][0]["columns"] == ["model", "deliveries"]
+
+
 def test_saving_is_bounded_and_needs_a_current_plan_of_ones_own(shop, scope, ask, reviewer, person, monkeypatch):
     def turn(question, **options):
         return Turn.objects.get(pk=ask(question, **options)["id"])

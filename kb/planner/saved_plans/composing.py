@@ -14,7 +14,7 @@ from kb.review.content import UNSTORABLE
 from kb.review.scope import Scope
 from kb.sql_templates import reading
 from kb.sql_templates.reading.wording import label, listed
-from kb.sql_templates.template import TemplateContent
+from kb.sql_templates.template import ParameterType, TemplateContent
 
 LONGEST_NAME = 100
 CHANGED = "One of these answers has changed since you asked. Ask again, and save that."
@@ -58,14 +58,16 @@ def _checked(scope: Scope, stock: Stock, name: str) -> str:
 
 
 def _may_be_freed(stock: Stock, steps: list[ProposedStep]) -> list[str]:
-    """Periods last. A number stays fixed: without the words around it, nothing says what it counts."""
-    found = []
+    """Periods last. Values that differ between steps are being compared, and a bare number does not say what it is."""
+    by_column: dict[str | None, set[str]] = {}
     for step in steps:
         for name, given in step.parameters.items():
             parameter = stock.templates[step.revision_id].read(TemplateContent).parameters[name]
             if not parameter.numeric:
-                found.append((parameter.column is None, _words(given)))
-    return list(dict.fromkeys(words for _, words in sorted(found)))
+                column = parameter.column if parameter.type == ParameterType.VALUE else None
+                by_column.setdefault(column, set()).add(_words(given))
+    periods = by_column.pop(None, set())
+    return [min(words) for words in (*by_column.values(), periods) if len(words) == 1]
 
 
 def _values(
