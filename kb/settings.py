@@ -258,6 +258,7 @@ INSTALLED_APPS = [
     "kb.quality.gaps",
     "kb.quality.impact",
     "kb.quality.recalls",
+    "kb.briefs",
     "kb.records",
     "kb.chat",
     "kb.start",

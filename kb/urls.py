@@ -12,6 +12,7 @@ urlpatterns = [
     path("console/", include("kb.review.urls")),
     path("console/agents/", include("kb.quality.urls")),
     path("console/agents/", include("kb.quality.dashboard.urls")),
+    path("console/briefs/", include("kb.briefs.urls")),
     path("console/connectors/", include("kb.connectors.urls")),
     path("console/desk/", include("kb.review.desk.urls")),
     path("console/generate/", include("kb.sql_templates.generating.urls")),

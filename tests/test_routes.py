@@ -24,6 +24,7 @@ TABLE = {
         (ADMIN, "users new-user user issue-link deactivate reactivate"),
     ],
     "api": [(TOKEN, "ask")],
+    "briefs": [(ANALYST | REVIEWER, "briefs brief review accept withdraw export"), (ANALYST, "new again")],
     "chat": [(SIGNED_IN, "home agent suggest progress answers source conversations conversation trace download")],
     "connectors": [(ADMIN, "connectors new-folder new-bucket connector edit progress sync remove")],
     "console": [

@@ -9,6 +9,7 @@ from kb.accounts import actions
 from kb.accounts.models import Role, User
 from kb.audit.chain import lock, record
 from kb.audit.models import Happening
+from kb.briefs.actions import withdraw
 from kb.errors import Forbidden, Problem
 from kb.packs import demo
 from kb.review import drafting, kinds, publishing
@@ -45,6 +46,8 @@ def remove_demo(*, actor: User) -> Removal:
     items = sorted(_unused(loaded), key=lambda item: ORDER.index(item.kind))
     # Some of the demo is restricted to its own groups, which this admin need not be in.
     operator = User.objects.operator()
+    if (brief := demo.demo_brief()) and not brief.withdrawn_at:
+        withdraw(brief.pk, actor=operator)
     for item in items:
         if pending := item.open():
             drafting.withdraw(pending, actor=operator, seen_hash=pending.content_hash)

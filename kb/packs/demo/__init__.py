@@ -7,12 +7,13 @@ from django.utils import timezone
 
 from kb.accounts.models import User
 from kb.audit.models import Event, Happening
+from kb.briefs.models import Brief
 from kb.packs.copies import all_or_nothing
-from kb.packs.demo import content, memory, people
+from kb.packs.demo import brief, content, memory, people
 from kb.packs.demo.people import SignIn
 from kb.review.models import Item
 
-__all__ = ["SignIn", "demo_items", "demo_users", "load_demo", "was_removed"]
+__all__ = ["SignIn", "demo_brief", "demo_items", "demo_users", "load_demo", "was_removed"]
 
 ZONE = ZoneInfo("Australia/Sydney")
 
@@ -24,6 +25,10 @@ def was_removed() -> bool:
 
 def demo_users() -> list[User]:
     return list(people.known(memory.read()).values())
+
+
+def demo_brief() -> Brief | None:
+    return brief.asked_by(demo_users())
 
 
 def demo_items() -> list[Item]:

@@ -17,7 +17,7 @@ from kb.accounts.models import User
 from kb.curated_qa.content import QAContent
 from kb.packs import yaml_text
 from kb.packs.copies import Copies
-from kb.packs.demo import erp
+from kb.packs.demo import brief, erp
 from kb.packs.demo.memory import Memory
 from kb.packs.reading import MANIFEST, SECTIONS, Entry, read_pack
 from kb.review import drafting, kinds, publishing
@@ -26,7 +26,8 @@ from kb.review.content import Content
 from kb.review.models import Item, Revision
 from kb.sql_templates.layer import SourceContent
 
-AGENTS = ("sales", "support")
+DESKS = ("sales", "support")
+AGENTS = (*DESKS, brief.AGENT)
 WRITERS = {kinds.SOURCE: "analyst", kinds.TEMPLATE: "analyst", kinds.AGENT: "admin"}
 # Besides these, the support desk has the sales desk's documents and every answer that rests on one.
 SHARED_WITH_SUPPORT = {"erp", "stock-on-hand", "warranty-claims"}
@@ -63,6 +64,7 @@ def load(cast: dict[str, User], today: date, memory: Memory, copies: Copies) -> 
         if isinstance(entry.content, SourceContent):
             memory.database, memory.current_on = entry.content.location, today
     _fill_queue(cast["author"])
+    brief.ask_for(cast["analyst"])
 
 
 @cache
@@ -84,13 +86,14 @@ def refresh_database(today: date, memory: Memory) -> None:
 
 def _entries(today: date, copies: Copies) -> list[Entry]:
     with TemporaryDirectory() as scratch:
-        sales, support = (read_pack(_staged(slug, Path(scratch), today), copies) for slug in AGENTS)
+        sales, support, purchasing = (read_pack(_staged(slug, Path(scratch), today), copies) for slug in AGENTS)
     desk = support.agent.content.stored()
     for entry in sales.items:
         cited = isinstance(entry.content, QAContent) and entry.content.evidence
         if cited or entry.kind == kinds.DOCUMENT or entry.key in SHARED_WITH_SUPPORT:
             desk["bundle"].setdefault(entry.kind, []).append(entry.key)
-    return [*sales.items, *support.items, sales.agent, replace(support.agent, content=AgentSettings.parse(desk))]
+    agents = [sales.agent, replace(support.agent, content=AgentSettings.parse(desk)), purchasing.agent]
+    return [*sales.items, *support.items, *purchasing.items, *agents]
 
 
 def _staged(slug: str, scratch: Path, today: date) -> Path:
@@ -124,7 +127,7 @@ def _dates(today: date) -> dict[str, str]:
 
 def _fill_queue(author: User) -> None:
     for key, fields in NEW_ITEMS.items():
-        _submit(kinds.QA, key, QAContent.parse(fields), author, joins=AGENTS)
+        _submit(kinds.QA, key, QAContent.parse(fields), author, joins=DESKS)
     published = Revision.objects.of(kinds.QA, "lead-time").live().get()
     quicker = QAContent.parse(published.content | {"answer": NEW_LEAD_TIME})
     draft = drafting.edit(published, quicker, actor=author, seen_hash=published.content_hash)

@@ -26,7 +26,7 @@ class SignIn:
 class Part:
     description: str
     roles: tuple[Role, ...] = ()
-    groups: tuple[str, ...] = ("sales", "support")
+    groups: tuple[str, ...] = ("sales", "support", "purchasing")
     states: tuple[str, ...] = tuple(DEALERS)
     clearance: str = "confidential"
 
@@ -36,7 +36,7 @@ PARTS = {
     "support": Part("Asks; may read the confidential bulletin", groups=("support",)),
     "author": Part("Writes Q&A items and uploads documents", (Role.AUTHOR,)),
     "reviewer": Part("Approves or rejects what is in the queue", (Role.REVIEWER,)),
-    "analyst": Part("Writes data sources and SQL templates", (Role.ANALYST,)),
+    "analyst": Part("Writes data sources, SQL templates and briefs", (Role.ANALYST,)),
     "auditor": Part("Reads the audit log", (Role.AUDITOR,)),
     "admin": Part("Manages agents and users", (Role.ADMIN,)),
 }

@@ -1,0 +1,103 @@
+"""A fact that a brief needs: what sort of value it has, and the words that speak of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kb.briefs.figures import Figure, Sort, around, find_figures
+from kb.documents.keywords import terms
+
+_MONEY = re.compile(r"\b(?:fee|price|pricing|cost|charge|deposit|rent|premium)s?\b", re.IGNORECASE)
+_DURATION = re.compile(r"\b(?:term|period|length|duration|time|notice)\b", re.IGNORECASE)
+_EMPTY = set(terms("fee price pricing cost charge period length duration time contract minimum initial"))
+# Sums and lengths of time that stand near the one that is wanted.
+_ASIDES = set(terms("late penalty extra additional optional discount credit refund cancel terminate notice renew save"))
+_DENIED = re.compile(r"\b(?:not|never|no longer|previously|formerly|used to|was|were|would|last year)\b|n['’]t\b", re.I)
+
+
+@dataclass(frozen=True)
+class Usual:
+    """A fact that papers name in several ways."""
+
+    asked: str
+    written: str
+    searched: str
+    periodic: bool | None = None
+
+
+_USUAL = (
+    Usual(
+        r"(?:set[- ]?up|one[- ]off|up-?front)",
+        r"set(?:ting)?[- ]?up|onboarding|installation|implementation|activation|one[- ](?:off|time)|up-?front",
+        "onboarding installation one-off charge",
+        periodic=False,
+    ),
+    Usual(
+        r"(?:recurring|ongoing|running|subscription)",
+        r"recurring|ongoing|subscription|monthly|quarterly|annual|yearly",
+        "subscription price per month per year",
+        periodic=True,
+    ),
+    Usual(
+        r"(?:term|contract (?:length|duration))",
+        r"term|contract (?:length|period|duration)|commitment"
+        r"|(?:contract|agreement)(?= (?:runs|lasts|is for)\b)|(?:(?<=month )|(?<=year ))(?:contract|agreement)",
+        "contract length commitment months years",
+    ),
+)
+
+
+class Fact:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.name, self.names = names[0], names
+        said = " ".join(names)
+        self.sort = Sort.MONEY if _MONEY.search(said) else Sort.DURATION if _DURATION.search(said) else Sort.TEXT
+        self._usual = next((each for each in _USUAL if self._is(each)), None)
+        self._asides = _ASIDES - set(terms(said))
+
+    def _is(self, usual: Usual) -> bool:
+        rest, found = re.subn(rf"\b{usual.asked}\b", "", self.name, flags=re.IGNORECASE)
+        return bool(found) and set(terms(rest)) <= _EMPTY
+
+    @property
+    def other_words(self) -> str:
+        """For the follow-up search."""
+        return " ".join([*self.names, self._usual.searched if self._usual else ""]).strip()
+
+    def called(self, text: str) -> str:
+        """What the text calls this fact, or nothing if it does not speak of it."""
+        if self._usual and (found := re.search(rf"\b(?:{self._usual.written})\b", text, re.IGNORECASE)):
+            return f"{found[0].lower()} fee" if self.sort == Sort.MONEY else found[0].lower()
+        present = set(terms(text))
+        for name in self.names[bool(self._usual) :]:
+            needed = set(terms(name))
+            if needed and ((needed - _EMPTY) or needed) <= present:
+                return name.lower()
+        return ""
+
+    def is_implied_by(self, figure: Figure) -> bool:
+        """A sum for each month is a recurring fee, whatever it is called."""
+        return bool(self._usual and self._usual.periodic and figure.period)
+
+    def figures(self, text: str, label: str) -> list[Figure]:
+        """Those that could be its value. Where a sentence has several, only one whose own clause speaks of the fact."""
+        found = [each for each in find_figures(text, label) if each.sort == self.sort]
+        fitting = []
+        for figure in found:
+            before, after = around(text, figure)
+            clause = f"{label}: {before}{text[figure.start : figure.end]}{after}"
+            if self._asides & set(terms(clause)) or _DENIED.search(before) or self._is_another(figure, clause):
+                continue
+            if len(found) == 1 or self.called(clause) or self.is_implied_by(figure):
+                fitting.append(figure)
+        return fitting
+
+    def is_denied_in(self, text: str) -> bool:
+        return bool(_DENIED.search(text))
+
+    def _is_another(self, figure: Figure, clause: str) -> bool:
+        if self._usual is None or self._usual.periodic is None:
+            return False
+        if self._usual.periodic:
+            return not figure.period and bool(re.search(rf"\b(?:{_USUAL[0].written})\b", clause, re.IGNORECASE))
+        return bool(figure.period)
