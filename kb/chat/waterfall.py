@@ -28,7 +28,8 @@ class Waterfall:
 
 
 def waterfall(trace: Spans) -> Waterfall:
-    spans, end = [], 0.0
+    spans: Spans = []
+    end = 0.0
     for span in trace:
         spans.append({"started": end, "calls": []} | span)
         end = max(end, spans[-1]["started"] + span["milliseconds"])

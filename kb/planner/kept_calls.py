@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any
 
-from kb.review import kinds
 from kb.review.models import Revision
 from kb.review.scope import Scope
 
@@ -25,11 +24,13 @@ def held_in(trace: Spans) -> set[int]:
 
 def seal(scope: Scope, trace: Spans, also: Iterable[int]) -> None:
     """Records with each call what it takes to read it again."""
-    held = held_in(trace) | set(also)
-    # A template brings its source's names for columns and values, and those values go by the asker's attributes.
-    keys = Revision.objects.of(kinds.TEMPLATE).filter(pk__in=held).values_list("content__source", flat=True)
-    sources = Revision.objects.of(kinds.SOURCE).live().filter(item__key__in=list(keys))
-    held.update(sources.values_list("pk", flat=True))
+    held: set[int] = set()
+    found = held_in(trace) | set(also)
+    # A workflow brings its steps' words, and a template its source's, whose values go by the asker's attributes.
+    while found:
+        held |= found
+        beneath = Revision.objects.servable(scope).filter(item__dependants__revision__in=found)
+        found = set(beneath.values_list("pk", flat=True)) - held
     for call in calls_in(trace):
         call.update(holds=sorted(held), attributes=scope.asker.attributes)
 
@@ -43,3 +44,12 @@ def as_seen(scope: Scope, call: dict[str, Any], servable: Collection[int | None]
 def without_words(call: dict[str, Any]) -> dict[str, Any]:
     """Its model, tokens, cost and time stay."""
     return call | {"sent": None, "reply": None}
+
+
+def erased(trace: Spans, deleted: set[int]) -> Spans:
+    """Without the words of each call that held a deleted revision."""
+
+    def kept(call: dict[str, Any]) -> dict[str, Any]:
+        return call if deleted.isdisjoint(call["holds"]) else without_words(call)
+
+    return [span | {"calls": list(map(kept, span.get("calls", ())))} for span in trace]

@@ -43,7 +43,7 @@ class AgentForm(ItemForm):
     local_only = forms.BooleanField(
         label="Forbid outside models",
         required=False,
-        help_text="Its questions are answered with the local models alone, even if a chat model is set up.",
+        help_text="It answers with the local models alone, even if a chat model is set up.",
     )
     timezone = forms.ChoiceField(
         label="Time zone",
