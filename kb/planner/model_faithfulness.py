@@ -51,7 +51,7 @@ _TIME = re.compile(
 
 def fault(message: str, previous: str, parts: Sequence[tuple[str, str]], shelf: Shelf) -> str | None:
     """`parts` has each question's own words in the message, and its rewriting. None if they are faithful."""
-    spans = [words for words, _ in parts]
+    spans = [words.strip(" ,;") for words, _ in parts]
     if why := _bad_split(message, spans, shelf):
         return why
     for i, (words, rewriting) in enumerate(parts):
@@ -65,7 +65,8 @@ def fault(message: str, previous: str, parts: Sequence[tuple[str, str]], shelf: 
         ending = _ENDING.search(after) if not _ENDING.search(words) else None
         if ending and not _within(_marks(ending[0], shelf), _marks(rewriting, shelf)):
             return f"It leaves out “{ending[0]}”."
-        context = [before if leans or (short and borrows and not after) else "", after]
+        before = before if leans or (short and borrows and not after) else ""
+        context = [before, ending[0] if ending else ""] if before else [after]
         if why := _bad_rewriting(words, rewriting, [term for text in context for term in _marks(text, shelf)], shelf):
             return why
     return None
@@ -104,6 +105,7 @@ def _bad_rewriting(words: str, rewriting: str, context: list[Term], shelf: Shelf
     if opens_question(words) and points_back(words) and any(term.exact or term.name for term in borrowed):
         # "How much does it weigh?" keeps the thing, and asks something else of it.
         dropped = [term for term in dropped if _sort(term) != "word" or term.name]
+    names = any(term.name or term.key in shelf.names for term in own) or sum(term.counts for term in own) == 1
     limits = brought | Counter(
         time=len(context) * brought["time"],
         asking=len(context) * (not _is_fragment(words) or points_back(words)),
@@ -112,7 +114,9 @@ def _bad_rewriting(words: str, rewriting: str, context: list[Term], shelf: Shelf
     going, standing = _tally(dropped), _tally(context)
     for term in dropped:
         sort = _sort(term)
-        if going[sort] > limits[sort] or (sort in ("code", "number") and going[sort] < standing[sort]):
+        # Of two codes or numbers, there is no telling which one is replaced.
+        unclear = sort in ("code", "number") and going[sort] < standing[sort]
+        if going[sort] > limits[sort] or unclear or (sort == "word" and term.name and not names):
             return f"It leaves out “{term.text}”, and nothing clearly takes its place."
     return None
 
