@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from kb.briefs.figures import find_figures
@@ -23,7 +24,7 @@ _STRONG_BREAK = re.compile(r"; |,? (?:while|whereas|but) ")
 _WEAK_BREAK = re.compile(r",? and |, ")
 _FILLER = re.compile(r"\b(?:for|at|with|it|is|the|charges|asks|quotes|wants|only|just)\b|['’]s|\W", re.IGNORECASE)
 _EACH_PERIOD = re.compile(r"\b(?:a|per) (?:day|week|month|quarter|year)\b")
-_CONTINUES = re.compile(r"(?:It|Its|They|Their|The|There)\b")
+_CONTINUES = re.compile(r"(?:It|Its|They|Their|There|The (?:[\w-]+ )?(?:fee|price|cost|term|subscription|contract))\b")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ def owner_by_place(text: str, start: int, passage: Passage, document: str, subje
     earlier = re.split(r"(?:^|\n)#+ [^\n]*", document[max(0, start - LOOKS_BACK) : start])[-1]
     for first, last in reversed(blocks.statements(earlier)):
         sentence = earlier[first:last]
-        named = subjects.named(sentence)
-        if subjects.has_stranger(sentence, acting=True):
+        named, stranger = _parties(sentence, subjects)
+        if stranger:
             return Owner(named | home.subjects, doubt="It follows words about somebody else.")
         if not named:
             continue
@@ -74,6 +75,12 @@ def owner_by_place(text: str, start: int, passage: Passage, document: str, subje
             return Owner(named, "The sentence before it names the subject.")
         break
     return home
+
+
+@lru_cache(maxsize=2048)
+def _parties(sentence: str, subjects: Subjects) -> tuple[frozenset[int], bool]:
+    """Kept, because each later sentence and cell of a section asks again."""
+    return subjects.named(sentence), subjects.has_stranger(sentence, acting=True)
 
 
 def split_between(text: str, subjects: Subjects) -> list[tuple[int, int, str]]:

@@ -13,6 +13,10 @@ _EMPTY = set(terms("fee price pricing cost charge period length duration time co
 # Sums and lengths of time that stand near the one that is wanted.
 _ASIDES = set(terms("late penalty extra additional optional discount credit refund cancel terminate notice renew save"))
 _DENIED = re.compile(r"\b(?:not|never|no longer|previously|formerly|used to|was|were|would|last year)\b|n['’]t\b", re.I)
+_LINK = r"(?: (?:of|is|are|costs?|will be|starts? at)|:)(?: (?:from|about|up to|at least|only|just))? $"
+_FOR_THE_WHOLE = re.compile(
+    rf"(?:\b(?:service|licen[cs]e|platform|plan|software|price|fee)s?(?:: Price)?{_LINK}| charges? $)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ _USUAL = (
     ),
     Usual(
         r"(?:recurring|ongoing|running|subscription)",
-        r"recurring|ongoing|subscription|monthly|quarterly|annual|yearly",
+        r"recurring|ongoing|subscription"
+        r"|(?:monthly|quarterly|annual|yearly)(?= (?:\w+(?<!s) )?(?:fee|price|cost|charge|rate|licen[cs]e)s?\b| ?[:(]|$)",
         "subscription price per month per year",
         periodic=True,
     ),
@@ -75,9 +80,21 @@ class Fact:
                 return name.lower()
         return ""
 
+    def is_partly_named_in(self, text: str) -> bool:
+        present = set(terms(text))
+        return any(2 * len(needed & present) >= len(needed) > 0 for needed in map(set, map(terms, self.names)))
+
     def is_implied_by(self, figure: Figure) -> bool:
-        """A sum for each month is a recurring fee, whatever it is called."""
+        """A sum for each month may be a recurring fee, whatever it is called."""
         return bool(self._usual and self._usual.periodic and figure.period)
+
+    def is_stated_outright(self, figure: Figure, text: str, label: str) -> bool:
+        """As in "a set-up fee of £500", or "the service costs £30 a month"."""
+        before = around(text, figure)[0] or f"{label}: "
+        if self.is_implied_by(figure) and _FOR_THE_WHOLE.search(before):
+            return True
+        named = re.search(rf"((?:[\w-]+ ){{0,2}})([\w-]+){_LINK}", before)
+        return bool(named and self.called(named[1] + named[2]) and (self.called(named[2]) or _MONEY.match(named[2])))
 
     def figures(self, text: str, label: str) -> list[Figure]:
         """Those that could be its value. Where a sentence has several, only one whose own clause speaks of the fact."""
@@ -86,7 +103,8 @@ class Fact:
         for figure in found:
             before, after = around(text, figure)
             clause = f"{label}: {before}{text[figure.start : figure.end]}{after}"
-            if self._asides & set(terms(clause)) or _DENIED.search(before) or self._is_another(figure, clause):
+            aside = self._asides & set(terms(clause)) and (self._usual or not self.called(clause))
+            if aside or _DENIED.search(before) or self._is_another(figure, clause):
                 continue
             if len(found) == 1 or self.called(clause) or self.is_implied_by(figure):
                 fitting.append(figure)

@@ -25,14 +25,15 @@ _NAMED = re.compile(rf" ?({_CODES}|€(?! ?\d)|pound|euro|dollar)s?(?!\w)")
 _IN_LABEL = re.compile(rf"\(({_CURRENCY})(?:\)|,| per | a |/)")
 _SCALE = re.compile(r"(m|bn)\b", re.IGNORECASE)
 _LENGTH = re.compile(r"\)?[ -]((?:business |working )?(?:hour|day|week|month|year))s?\b", re.IGNORECASE)
+_LENGTH_IN_LABEL = re.compile(r"\((?:in )?(hour|day|week|month|year)s\)", re.IGNORECASE)
 _SAME_LENGTH = {"year": (12, "month"), "week": (7, "day"), "working day": (1, "business day")}
-_RANGE = re.compile(rf" ?(?:[-–—]|to|or|and) ?(?:{_CURRENCY})? ?")
+_RANGE = re.compile(rf" ?(?:[-–—]|to|and) ?(?:{_CURRENCY})? ?| or ")
 _NOTHING = re.compile(
     r"\bno (?:[\w-]+ ){0,3}?(?:fee|charge|cost)s?\b|\bfree of charge\b|(?:(?<=\bis )|(?<=\bare ))(?:free|waived)\b"
     r"|^(?:none|nil|free|waived|included)\.?$",
     re.IGNORECASE,
 )
-_EDGE = re.compile(r"[,;] | (?:and|plus|then|but|with|after|followed by) ")
+_EDGE = re.compile(r"[,;] | (?:and|or|plus|then|but|with|after|followed by) ")
 _QUALIFIERS = {
     "from": r"from|(?:start|begin)\w* (?:at|from)|at least|as (?:low|little) as|more than|over|minimum(?: of)?",
     "up to": r"up to|at most|no more than|less than|under|capped at|maximum(?: \w+){0,3}",
@@ -45,10 +46,20 @@ _ADVERBS = {
     "quarter": "quarterly",
     "year": r"annual|annually|yearly|per annum|p\.a",
 }
-_PERIODS = {unit: rf"(?:\b(?:a|per|each|every) |/ ?){unit}\b|\b(?:{words})\b" for unit, words in _ADVERBS.items()}
+_PERIODS = {
+    unit: rf"(?:\b(?:a|per|each|every) (?:calendar )?|/ ?){unit}\b|\b(?:{words})\b" for unit, words in _ADVERBS.items()
+}
 _PERIODS["month"] += r"|/ ?mo\b"
+# Monthly reports are not a monthly sum.
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:daily|weekly|monthly|quarterly|annual|yearly) (?=[a-z])"
+    r"(?!(?:\w+(?<!s) )?(?:fee|price|cost|charge|rate|licen[cs]e|subscription|payment|plan|rent|total|at|is)s?\b)",
+    re.IGNORECASE,
+)
 _BILLED = re.compile(r", (?:billed|paid|payable|invoiced|charged) [\w ]+")
-_PER = re.compile(r"(?:\b(?:per|for each|for every) |/)(?!(?:day|week|month|quarter|year|annum|mo)\b)([a-z]{2,})", re.I)
+_PER = re.compile(
+    r"(?:\b(?:per|for each|for every) |/)(?!(?:calendar|day|week|month|quarter|year|annum|mo)\b)([a-z]{2,})", re.I
+)
 _TAXES = {
     "excluding tax": r"(?:\b(?:ex|excl?|excluding|excludes|exclusive of|plus|before)\.?|\+) ?(?:VAT|GST|tax)\b",
     "including tax": r"\b(?:inc|incl|including|includes|inclusive of)\.? (?:VAT|GST|tax)\b",
@@ -110,10 +121,11 @@ def _figure(text: str, label: str, first: Number, last: Number) -> Figure | None
         return None
     ranged = "" if first is last else "range"
     sign = _SIGN.search(text, max(0, start - 5), start)
-    if not sign and (length := _LENGTH.match(text, end)):
+    beside = _LENGTH.match(text, end)
+    if not sign and (length := beside or _LENGTH_IN_LABEL.search(label)):
         times, unit = _SAME_LENGTH.get(length[1].lower(), (1, length[1].lower()))
         written = f"{text[start:end]} {length[1]}{'' if last.value == 1 else 's'}"
-        return Figure(Sort.DURATION, amount * times, unit, written, start, length.end(), ranged)
+        return Figure(Sort.DURATION, amount * times, unit, written, start, beside.end() if beside else end, ranged)
     if scale := _SCALE.match(text, end):
         end, amount = scale.end(), amount * (10**6 if scale[1].lower() == "m" else 10**9)
     named = _NAMED.match(text, end)
@@ -139,7 +151,7 @@ def _qualified(figure: Figure, text: str, label: str, alone: bool) -> Figure:
     ):
         qualifier = qualifier or "from"
     billed = _BILLED.match(text, figure.end + len(after))
-    places = [after, before, label, billed[0] if billed else "", text if alone else ""]
+    places = [after, _OF_SOMETHING_ELSE.sub("", before), label, billed[0] if billed else "", text if alone else ""]
     per = next(filter(None, map(_PER.search, places)), None)
     return replace(
         figure,

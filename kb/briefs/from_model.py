@@ -7,10 +7,13 @@ from pydantic import BaseModel, ConfigDict
 
 from kb.briefs.facts import Fact
 from kb.briefs.figures import Sort, find_figures
+from kb.briefs.models import Brief
 from kb.briefs.reading import reader_agrees, speaks_of
 from kb.briefs.statements import Statement
 from kb.language import chat
 from kb.language.inference import entail
+from kb.review.models import Revision
+from kb.review.scope import scope_for
 
 PROMPT = "brief.v1"
 ENTAILED = 0.9
@@ -27,6 +30,16 @@ class Proposals(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     claims: list[Proposed]
+
+
+def sendable(brief: Brief) -> set[int]:
+    """The revisions whose words may leave. A document's present sensitivity binds its older revisions too."""
+    if not scope_for(brief.by, brief.agent.key).agent.settings.outside_models:
+        return set()
+    documents = brief.documents.all()
+    present = Revision.objects.last_published().filter(item__in=documents.values("item"))
+    barred = {each.item_id for each in [*documents, *present] if not chat.may_send(each.sensitivity)}
+    return {each.pk for each in documents if each.item_id not in barred}
 
 
 def values_from_model(subject: str, fact: Fact, statements: Sequence[Statement]) -> dict[Statement, str]:

@@ -102,6 +102,8 @@ def _compare(fact: str, cells: list[Cell], grid: Grid) -> None:
 
 
 def _precedence(cell: Cell) -> str:
+    if len({each.revision_id for each in cell.claims}) == 1:
+        return "Neither takes precedence: one document gives several values."
     if cell.prevailing is None:
         return "Neither takes precedence: their authority and their dates are the same."
     first, second = (each.revision.read(DocumentContent) for each in (cell.prevailing, cell.dissenting[0]))

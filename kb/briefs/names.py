@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kb.language.codes import find_codes
 from kb.language.english import FUNCTION_WORDS
 from kb.language.spelling import is_word
 from kb.language.text import fold
@@ -25,7 +26,8 @@ _ACTS = re.compile(
 _INTRODUCES = re.compile(r"\b(?:from|with|at|by|for|than|unlike|while|whereas|versus|vs\.?) $", re.IGNORECASE)
 _RECEIVES = re.compile(r"\b(?:charge[sd]?|bills?|invoices?|quote[sd]?|offers?|to) $", re.IGNORECASE)
 _OTHERS = re.compile(
-    r"\b(?:competit\w+|rivals?|others|elsewhere|incumbent|(?:market|industry) (?:average|rate|norm)s?"
+    r"\b(?:competit\w+|rivals?|others|the (?:other|latter|former)|partners?|resellers?|subcontractors?"
+    r"|elsewhere|incumbent|(?:market|industry) (?:average|rate|norm)s?"
     r"|(?:other|another|most|many|some|previous|former|current|existing|typical)"
     r" (?:supplier|vendor|provider|firm)s?)\b",
     re.IGNORECASE,
@@ -45,6 +47,7 @@ class Subjects:
 
     def __init__(self, names: Sequence[Sequence[str]]) -> None:
         self.names = names
+        self._coded = any(find_codes(name) for each in names for name in each)
         words = [{word for name in each for word in _parts(name)} for each in names]
         self._patterns: list[tuple[int, re.Pattern[str], str, bool]] = []
         for number, each in enumerate(names):
@@ -82,6 +85,9 @@ class Subjects:
     def has_stranger(self, text: str, *, acting: bool = False, title: bool = False) -> bool:
         """Whether somebody else is named. With `acting`, only somebody who charges, offers or owns something."""
         mentions = self.mentions(text, any_case=title)
+        for code in find_codes(text) if self._coded else ():
+            if not any(each.start <= code.start and code.end <= each.end for each in mentions):
+                return True
         for match in _CAPITALISED.finditer(text):
             word, before = fold(match[0]), text[: match.start()]
             # In a title, the word after a subject's name is its product, and the one after "for" is the customer.

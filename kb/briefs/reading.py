@@ -1,12 +1,14 @@
 """The value that a statement gives for a fact, by plain code and the extractive reader."""
 
+from dataclasses import replace
+
 from kb.briefs.facts import Fact
 from kb.briefs.figures import Figure, Sort
 from kb.briefs.statements import Statement
 from kb.language.inference import read
 
 # The reader's margins. Where code has found the fact's name beside a fitting figure, the reader only has a veto.
-VETO, AGREES = -3.0, 0.0
+VETO, AGREES, SURE = -3.0, 0.0, 3.0
 
 
 def speaks_of(fact: Fact, statement: Statement) -> bool:
@@ -15,7 +17,7 @@ def speaks_of(fact: Fact, statement: Statement) -> bool:
         return True
     under_heading = bool(fact.called(statement.passage.section)) and not statement.passage.table_header
     if fact.sort == Sort.TEXT:
-        return under_heading
+        return under_heading or fact.is_partly_named_in(statement.text)
     return any(under_heading or fact.is_implied_by(each) for each in fact.figures(statement.text, statement.label))
 
 
@@ -26,15 +28,19 @@ def value_in(fact: Fact, statement: Statement) -> str:
         if statement.passage.table_header:
             return text if labelled else ""
         start, end, margin = _ask(fact.called(text) or fact.name.lower(), statement)
+        if start < 0 or margin < (AGREES if fact.called(f"{statement.passage.section}: {text}") else SURE):
+            return ""
         # A few words could leave out a "not".
-        return "" if margin < AGREES or start < 0 else text if fact.is_denied_in(text) else text[start:end]
+        return text if fact.is_denied_in(text) else text[start:end]
     figures = fact.figures(text, statement.label)
     if len(figures) == 1 and (labelled or (not figures[0].unit and fact.called(text))):
         return figures[0].words
-    chosen = [each for each in figures if reader_agrees(fact, statement, each)]
+    chosen = [each for each in figures if fact.is_stated_outright(each, text, statement.label)]
+    chosen = chosen or [each for each in figures if reader_agrees(fact, statement, each)]
     if not chosen or (len(figures) > 1 and not fact.called(text)):
         return ""
-    return chosen[0].words + ", on conditions" * (len(figures) > 1 and not chosen[0].conditional)
+    # With two that fit, as in "£40 a month or £400 a year", neither holds by itself.
+    return replace(chosen[0], conditional=chosen[0].conditional or len(figures) > 1).words
 
 
 def reader_agrees(fact: Fact, statement: Statement, figure: Figure) -> bool:

@@ -11,7 +11,7 @@ from kb.audit.models import Happening
 from kb.briefs.access import briefs_for
 from kb.briefs.facts import Fact
 from kb.briefs.figures import Sort, find_figures
-from kb.briefs.from_model import values_from_model
+from kb.briefs.from_model import sendable, values_from_model
 from kb.briefs.models import Brief, Claim
 from kb.briefs.names import Subjects
 from kb.briefs.reading import speaks_of, value_in
@@ -23,8 +23,6 @@ from kb.documents.texts import restore
 from kb.errors import Forbidden, Stale
 from kb.jobs.queue import Progress
 from kb.language import chat
-from kb.review.models import Revision
-from kb.review.scope import scope_for
 
 JOB = "search_for_brief"
 # For each cell.
@@ -115,14 +113,8 @@ class Finder:
     def _ask_model(self, subject: str, fact: Fact, statements: list[Statement]) -> dict[Statement, str]:
         if not chat.enabled() or not statements:
             return {}
-        agent = scope_for(self.brief.by, self.brief.agent.key).agent
-        documents = self.brief.documents.all()
-        # A document's present sensitivity binds its older revisions too.
-        present = Revision.objects.last_published().filter(item__in=documents.values("item"))
-        barred = {each.item_id for each in [*documents, *present] if not chat.may_send(each.sensitivity)}
-        allowed = {each.pk for each in documents if each.item_id not in barred}
-        sent = [each for each in statements if each.passage.revision_id in allowed][:MOST_READ]
-        if not agent.settings.outside_models or not sent:
+        allowed = sendable(self.brief)
+        if not (sent := [each for each in statements if each.passage.revision_id in allowed][:MOST_READ]):
             return {}
         try:
             with chat.metered():

@@ -79,7 +79,7 @@ def _cells(passage: Passage, document: str, subjects: Subjects) -> Iterator[Stat
                 if not owner.subjects:
                     owner = _owner_by_table([header[0]], f"{label}. {cell[0]}", subjects)
             else:
-                owner = owner_by_place(f"{label}: {cell[0]}", passage.unit_start, passage, document, subjects)
+                owner = owner_by_place(f"{label}: {cell[0]}", start, passage, document, subjects)
             if not naming and sums > 1 and not _COLUMN_OF_SUMS.search(header[column]):
                 owner = replace(owner, doubt="The row has several amounts, and no column says whose each is.")
             yield Statement(passage, start + cell.start(), start + cell.end(), cell[0], owner, label)
@@ -87,7 +87,8 @@ def _cells(passage: Passage, document: str, subjects: Subjects) -> Iterator[Stat
 
 def _is_a_name(cell: str, subjects: Subjects) -> bool:
     """Little but a subject's name, as in a table with a row for each supplier."""
-    return any(len(cell) - (each.end - each.start) <= len(" Pty Ltd") for each in subjects.mentions(cell))
+    rests = [cell[each.end :] for each in subjects.mentions(cell) if not cell[: each.start].strip("* ")]
+    return any(not re.search(r" [a-z]", rest) and not _COLUMN_OF_SUMS.search(rest) for rest in rests)
 
 
 def _owner_by_table(naming: list[str], rest: str, subjects: Subjects) -> Owner:

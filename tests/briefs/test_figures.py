@@ -14,6 +14,7 @@ WRITTEN = {
     ("It is £400–£600, or about £1.2m in all.", ""): ["£400–£600", "about £1.2m"],
     ("The set-up fee is waived if you sign today.", ""): ["no charge, on conditions"],
     ("A twelve (12) month term, or up to two years.", ""): ["12 months", "up to two years"],
+    ("24", "Term (months)"): ["24 months"],
     ("450", "Monthly fee (£)"): ["£450 a month"],
     ("£2,400", "Set-up fee: From"): ["from £2,400"],
     ("It is €1.200,50, or €1 200, or 15% of 300 meters.", ""): [],
