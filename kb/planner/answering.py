@@ -106,6 +106,8 @@ def _turn(
     except Exception:
         log.exception("A question to %s failed", scope.agent.slug)
         reply = refusal(Reason.INTERNAL_ERROR, "Something went wrong on our side, so I will not guess. Try again.")
+    if progress.trace.declined:
+        return reply, progress.trace, Memory(question=progress.trace.declined)
     return reply, progress.trace, candidates.remember(progress.found[-1]) if progress.found else memory
 
 

@@ -65,9 +65,6 @@ def store(
         conversation = Conversation.objects.create(
             agent_id=scope.agent.item_id, asker=scope.asker, title=title_from(question)
         )
-    if trace.declined:
-        # So that a follow-up to it is read as one, and declined too.
-        memory = Memory(question=trace.declined)
     said, spans = reply.as_json(), trace.as_json()
     revisions = sorted({*_revision_ids(said), *filter(None, [memory.template_id, memory.answer_id])})
     if kept_calls.calls_in(spans):

@@ -5,17 +5,20 @@ from typing import Any
 
 from django.db.models import BooleanField, F, Func, Q, QuerySet, Value
 
+from kb.planner.kept_calls import erased
 from kb.planner.models import Receipt, Turn
 
 DELETED = "A document that this reply rested on has been deleted."
 
 _QUOTE = "strict $.** ? (@.revision_id == $ids[*] && exists(@.quote))"
+_CALL = "$[*].calls[*] ? (@.holds[*] == $ids[*] && exists(@.sent.content))"
 _NOTE = "$[*].notes[*] ? (@.revision_id == $ids[*])"
 
 
 def turns_quoting(revision_ids: list[int]) -> QuerySet[Turn]:
     in_reply = Q(_holds("reply", _QUOTE, revision_ids), revisions__overlap=revision_ids)
-    return Turn.objects.filter(in_reply | Q(_holds("trace", _NOTE, revision_ids)))
+    in_trace = Q(_holds("trace", _NOTE, revision_ids)) | Q(_holds("trace", _CALL, revision_ids))
+    return Turn.objects.filter(in_reply | in_trace)
 
 
 def receipts_quoting(revision_ids: list[int]) -> QuerySet[Receipt]:
@@ -24,7 +27,7 @@ def receipts_quoting(revision_ids: list[int]) -> QuerySet[Receipt]:
 
 def erase_from_turn(turn: Turn, deleted: set[int]) -> None:
     """A turn keeps its question and its approved answers. It still names the revisions, so it is never shown again."""
-    turn.trace = [span | {"notes": _without(span["notes"], deleted)} for span in turn.trace]
+    turn.trace = [span | {"notes": _without(span["notes"], deleted)} for span in erased(turn.trace, deleted)]
     if deleted.intersection(turn.revisions):
         turn.reply = without_quotes(turn.reply, deleted)
     turn.save(update_fields=["trace", "reply"])
