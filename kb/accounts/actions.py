@@ -12,13 +12,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from kb.accounts.models import Group, Link, Role, Token, User
+from kb.accounts.models import Group, Link, Role, Token, TokenScope, User
 from kb.audit.chain import Detail, lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
 
 INVITATION_LIFE = timedelta(days=7)
 RESET_LIFE = timedelta(hours=24)
+MOST_TOKEN_DAYS = 3650
 
 Attributes = Mapping[str, Sequence[str]]
 
@@ -152,13 +153,26 @@ def use_link(secret: str, password: str) -> User:
 
 
 @transaction.atomic
-def issue_token(user: User, *, actor: User) -> str:
+def issue_token(
+    user: User, *, actor: User, name: str = "", scopes: Iterable[str] | None = None, days: int | None = None
+) -> str:
+    """With no `scopes` it has them all, and with no `days` it does not expire."""
     if actor != user and not actor.is_operator:
         raise Forbidden("A token acts as its user, so only they can create one.")
+    held = None if scopes is None else sorted({str(scope) for scope in scopes})
+    if held is not None and not (held and set(held) <= set(TokenScope.values)):
+        raise Invalid("scopes", f"Choose one or more of {', '.join(TokenScope.values)}.")
+    if days is not None and not 1 <= days <= MOST_TOKEN_DAYS:
+        raise Invalid("days", f"A token lasts from 1 to {MOST_TOKEN_DAYS:,} days.")
+    if len(name := name.strip()) > 100 or not name.isprintable():
+        raise Invalid("name", "A token's name is one line of up to 100 characters.")
     user = _locked_and_active(user)
     secret = f"kb_{secrets.token_urlsafe(32)}"
-    token = Token.objects.create(user=user, hash=_hash(secret), hint=secret[:8])
-    record(Happening.TOKEN_ISSUED, actor=actor, subject=user, token=token.pk)
+    ends = None if days is None else timezone.now() + timedelta(days=days)
+    token = user.tokens.create(hash=_hash(secret), hint=secret[:8], name=name, scopes=held, expires_at=ends)
+    record(
+        Happening.TOKEN_ISSUED, actor=actor, subject=user, token=token.pk, scopes=held or TokenScope.values, days=days
+    )
     return secret
 
 
@@ -171,8 +185,16 @@ def revoke_token(token: Token, *, actor: User) -> None:
         record(Happening.TOKEN_REVOKED, actor=actor, subject=token.user, token=token.pk)
 
 
-def token_user(secret: str) -> User | None:
-    return User.objects.filter(is_active=True, tokens__hash=_hash(secret), tokens__revoked_at=None).first()
+def live_token(secret: str) -> Token | None:
+    found = Token.objects.filter(hash=_hash(secret), revoked_at=None, user__is_active=True)
+    token = found.select_related("user").first()
+    return None if token is None or token.has_expired else token
+
+
+def authenticate(secret: str, scope: str) -> User | None:
+    """Whom the token acts for, if it is live and has the scope."""
+    token = live_token(secret)
+    return token.user if token and token.allows(scope) else None
 
 
 def named(username: str) -> User:

@@ -5,6 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 SENSITIVITIES = ("public", "internal", "confidential", "restricted")
@@ -95,12 +96,32 @@ class User(AbstractBaseUser):
         return max(i for i, level in enumerate(SENSITIVITIES) if level == "internal" or level in held)
 
 
+class TokenScope(models.TextChoices):
+    ASK = "ask", "Ask: put questions, read your conversations and give feedback"
+    READ = "read", "Read: see items, documents, sources and the review queue"
+    WRITE = "write", "Write: draft, upload, submit and withdraw"
+    REVIEW = "review", "Review: approve, reject, retire and restore"
+    AUDIT = "audit", "Audit: read the audit log and receipts"
+
+
 class Token(models.Model):
+    """Acts as its user. A scope only narrows what their roles and groups allow."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100, blank=True, db_default="")
+    scopes = ArrayField(models.CharField(max_length=20), null=True)  # null for every scope
+    expires_at = models.DateTimeField(null=True)
     hash = models.CharField(max_length=64, unique=True)
     hint = models.CharField(max_length=12)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True)
+
+    def allows(self, scope: str) -> bool:
+        return scope in (TokenScope.values if self.scopes is None else self.scopes)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class Link(models.Model):

@@ -24,6 +24,6 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(asker):
     assert secret in shown.text
     assert "no-store" in shown.headers["Cache-Control"]
     assert secret not in client.get(reverse("accounts:account")).text
-    assert actions.token_user(secret) == asker
+    assert actions.authenticate(secret, "ask") == asker
     client.post(reverse("accounts:revoke-token", args=[asker.tokens.get().pk]))
-    assert actions.token_user(secret) is None
+    assert actions.authenticate(secret, "ask") is None

@@ -45,10 +45,10 @@ def test_deactivating_ends_sign_ins_and_tokens_for_good(admin, asker):
     client, active, idle = as_user(admin), as_user(asker), as_user(asker)
     token = actions.issue_token(asker, actor=asker)
     client.post(reverse("accounts:deactivate", args=[asker.pk]))
-    assert (is_signed_in(active), actions.token_user(token)) == (False, None)
+    assert (is_signed_in(active), actions.authenticate(token, "ask")) == (False, None)
     assert "is deactivated" in client.post(reverse("accounts:issue-link", args=[asker.pk]), follow=True).text
     client.post(reverse("accounts:reactivate", args=[asker.pk]))
-    assert (is_signed_in(idle), actions.token_user(token)) == (False, None)
+    assert (is_signed_in(idle), actions.authenticate(token, "ask")) == (False, None)
     assert sign_in(Client(), "asker").status_code == 302
 
 

@@ -33,11 +33,11 @@ def test_without_a_password_a_link_is_the_way_in(password):
 
 def test_a_token_works_until_its_user_is_deactivated(asker):
     (token,) = run("token", "asker").stdout.splitlines()
-    assert actions.token_user(token) == asker
+    assert actions.authenticate(token, "ask") == asker
     run("deactivate", "asker")
     run("reactivate", "asker")
     assert actions.named("asker").is_active
-    assert actions.token_user(token) is None
+    assert actions.authenticate(token, "ask") is None
 
 
 @pytest.mark.parametrize(
