@@ -20,3 +20,12 @@ class Forbidden(Problem):
 
 class Stale(Problem):
     """What the actor looked at has changed since."""
+
+
+class Busy(Problem):
+    """Not now. `status` is 429 for the asker's own limit and 503 for overload; `retry_after` is in seconds."""
+
+    def __init__(self, message: str, status: int, retry_after: int) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after

@@ -33,6 +33,8 @@ def pytest_load_initial_conftests(early_config):
         if name in {"DATABASE_URL", "REDIS_URL"} or (name.startswith(("KB_", "OPENAI_")) and name not in INHERITED):
             del os.environ[name]
     os.environ["KB_HOME"] = tempfile.mkdtemp(prefix="kb-test-")
+    # Tests ask faster than people do, and the processes that they start inherit this. The tests of the limit set one.
+    os.environ["KB_QUESTIONS_A_MINUTE"] = "none"
     tidier = subprocess.Popen(
         [sys.executable, "-c", TIDY_UP, home.data_folder()],
         stdin=subprocess.PIPE,
