@@ -19,6 +19,9 @@ from kb.errors import Problem
 
 django_stubs_ext.monkeypatch()
 
+# These libraries would report to their makers. They read this as they load, and child processes inherit it.
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1"}
+
 
 def _positive(name: str, default: float, *, whole: bool = False) -> float:
     text = os.environ.get(name) or str(default)
@@ -129,7 +132,7 @@ def _chat_prices(name: str) -> tuple[Decimal, Decimal] | None:
     return Decimal(found[1]), Decimal(found[2])
 
 
-def _chat_tokens(name: str, default: int) -> int | None:
+def _limit(name: str, default: int) -> int | None:
     return None if os.environ.get(name) == "none" else int(_positive(name, default, whole=True))
 
 
@@ -166,12 +169,27 @@ def _mail() -> dict[str, Any]:
     }
 
 
+def _metrics_token() -> str:
+    if (token := os.environ.get("KB_METRICS_TOKEN", "").strip()) and not re.fullmatch("[!-~]{16,}", token):
+        raise Problem("KB_METRICS_TOKEN must have at least 16 ASCII characters, and no spaces.")
+    return token
+
+
+def _log_format() -> str:
+    if (name := os.environ.get("KB_LOG_FORMAT") or "text") not in ("text", "json"):
+        raise Problem(f"KB_LOG_FORMAT must be text or json, not {name!r}.")
+    return name
+
+
 def _reword(record: logging.LogRecord) -> bool:
     """Keeps what is expected from reading like a fault."""
     if record.name == "django.security.DisallowedHost":
         record.msg = record.getMessage().replace("to ALLOWED_HOSTS", "to KB_ALLOWED_HOSTS")
         record.args = record.exc_info = None
     request = getattr(record, "request", None)
+    if record.name == "django.request" and getattr(record, "status_code", 0) in (429, 503) and request is not None:
+        # A server that turns a question away is working as it should.
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
     return not (getattr(request, "path", "") == "/readyz" and getattr(record, "status_code", 0) == 503)
 
 
@@ -202,9 +220,9 @@ KB_CHAT_REPLY_TOKENS = int(_positive("KB_CHAT_REPLY_TOKENS", 4096, whole=True))
 KB_CHAT_PRICES = _chat_prices("KB_CHAT_PRICES")
 KB_CHAT_FALLBACK_PRICES = _chat_prices("KB_CHAT_FALLBACK_PRICES")
 KB_CHAT_QUESTION_SECONDS = _positive("KB_CHAT_QUESTION_SECONDS", 60)
-KB_CHAT_QUESTION_TOKENS = _chat_tokens("KB_CHAT_QUESTION_TOKENS", 40_000)
+KB_CHAT_QUESTION_TOKENS = _limit("KB_CHAT_QUESTION_TOKENS", 40_000)
 KB_CHAT_QUESTION_COST = _chat_money("KB_CHAT_QUESTION_COST")
-KB_CHAT_DAY_TOKENS = _chat_tokens("KB_CHAT_DAY_TOKENS", 5_000_000)
+KB_CHAT_DAY_TOKENS = _limit("KB_CHAT_DAY_TOKENS", 5_000_000)
 KB_CHAT_DAY_COST = _chat_money("KB_CHAT_DAY_COST")
 OPENAI_BASE_URL = _chat_url() if KB_CHAT_MODEL else ""
 OPENAI_API_KEY = _chat_key() if KB_CHAT_MODEL else ""
@@ -221,10 +239,12 @@ KB_CONNECTOR_FOLDERS = _connector_folders()
 SMTP = _mail()
 DEFAULT_FROM_EMAIL = os.environ.get("KB_MAIL_FROM", "")
 
-KB_THREADS = int(_positive("KB_THREADS", 8, whole=True))
-KB_QUESTIONS_A_MINUTE = _chat_tokens("KB_QUESTIONS_A_MINUTE", 20)
-KB_QUESTIONS_AT_ONCE = int(_positive("KB_QUESTIONS_AT_ONCE", 4, whole=True))
+KB_THREADS = int(_positive("KB_THREADS", 16, whole=True))
+KB_QUESTIONS_A_MINUTE = _limit("KB_QUESTIONS_A_MINUTE", 20)
+KB_QUESTIONS_AT_ONCE = int(_positive("KB_QUESTIONS_AT_ONCE", max(1, KB_THREADS // 2), whole=True))
 KB_QUESTION_WAIT_SECONDS = _positive("KB_QUESTION_WAIT_SECONDS", 10)
+KB_METRICS_TOKEN = _metrics_token()
+KB_LOG_FORMAT = _log_format()
 KB_PUBLIC_URL = _public_url()
 KB_TRUSTED_PROXY = _trusted_proxy()
 KB_ALLOWED_HOSTS = os.environ.get("KB_ALLOWED_HOSTS", "").replace(",", " ").split()
@@ -241,6 +261,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "kb.audit",
     "kb.accounts",
+    "kb.switches",
     "kb.jobs",
     "kb.language",
     "kb.review",
@@ -267,6 +288,7 @@ INSTALLED_APPS = [
     "kb.start",
 ]
 MIDDLEWARE = [
+    "kb.operations.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -349,21 +371,30 @@ CELERY_BEAT_SCHEDULE = {
     "requeue-stale-jobs": {"task": "kb.requeue_stale_jobs", "schedule": 30, "options": {"expires": 30}},
 }
 
+# A program that reads the log also gets a line for each request and job. A person at a terminal is spared them.
+_log_level = "INFO" if KB_LOG_FORMAT == "json" else "WARNING"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "line": {
-            "class": "kb.language.masking.MaskingFormatter",
+        "text": {
+            "class": "kb.operations.logs.LineFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
-        }
+        },
+        "json": {"class": "kb.operations.logs.JSONFormatter"},
     },
     "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING", "filters": [_reword]}
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": KB_LOG_FORMAT,
+            "level": _log_level,
+            "filters": [_reword],
+        }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "kb.operations": {"level": _log_level},
         # Django's own handlers print nothing with DEBUG off, and mail the rest.
         "django": {"handlers": [], "level": "WARNING"},
         # Below this level it logs each request with its access key.

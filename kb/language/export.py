@@ -15,6 +15,8 @@ import torch
 import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from kb.language.revisions import REVISIONS
+
 EMBEDDERS = ("KB_EMBEDDER", "KB_MATCHER")
 SAMPLES = ["How long is the warranty?", "A longer sentence, so that the sample batch needs some padding."]
 OTHER_SAMPLES = [
@@ -80,25 +82,27 @@ def _offline(name: str) -> bool:
     if Path(name).is_dir():
         return True
     try:
-        huggingface_hub.model_info(name, timeout=20)
+        huggingface_hub.model_info(name, revision=REVISIONS.get(name), timeout=20)
     except Exception:
-        if not isinstance(huggingface_hub.try_to_load_from_cache(name, "config.json"), str):
+        if not isinstance(
+            huggingface_hub.try_to_load_from_cache(name, "config.json", revision=REVISIONS.get(name)), str
+        ):
             raise
         return True
     return False
 
 
 def _open(setting: str, name: str) -> tuple[Any, Any, int, Callable[[dict[str, Any]], Any]]:
-    offline = _offline(name)
+    files = {"local_files_only": _offline(name), "revision": REVISIONS.get(name)}
     if setting in EMBEDDERS:
-        embedder = SentenceTransformer(name, device="cpu", local_files_only=offline)
+        embedder = SentenceTransformer(name, device="cpu", **files)
         return embedder, embedder.tokenizer, embedder.max_seq_length, lambda x: embedder(x)["sentence_embedding"]
     if setting == "KB_READER":
         # sentence-transformers has no class for extractive readers.
-        reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name, local_files_only=offline)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
+        reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name, **files)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **files)
         return reader, tokenizer, tokenizer.model_max_length, lambda x: torch.stack(reader(**x)[:2], dim=-1)
-    encoder = CrossEncoder(name, device="cpu", local_files_only=offline)
+    encoder = CrossEncoder(name, device="cpu", **files)
     return encoder.model, encoder.tokenizer, encoder.tokenizer.model_max_length, lambda x: encoder.model(**x).logits
 
 
