@@ -20,6 +20,7 @@ from kb.jobs.queue import enqueue
 from kb.language.text import plain
 from kb.quality.models import StoredCase
 from kb.review.scope import scope_for
+from kb.switches.state import require_running
 
 MOST_SUBJECTS, MOST_FACTS, MOST_DOCUMENTS = 6, 12, 50
 MOST_NAMES, LONGEST_NAME, LONGEST_TITLE = 5, 80, 200
@@ -34,6 +35,7 @@ def create(
     if not actor.has_role(Role.ANALYST):
         raise Forbidden("Only an analyst can ask for a brief.")
     scope = scope_for(actor, slug)
+    require_running(slug)
     if not 0 < len(title := tidy(title)) <= LONGEST_TITLE:
         raise Invalid("title", f"Give a title of up to {LONGEST_TITLE} characters.")
     named = {"subjects": _names("subjects", subjects, MOST_SUBJECTS), "facts": _names("facts", facts, MOST_FACTS)}

@@ -19,6 +19,8 @@ _COMPARES = re.compile(
     re.IGNORECASE,
 )
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]urs?)\b")
+_SPEAKS_FOR_ITSELF = re.compile(r"Our |We (?:charge|offer|bill|ask)\b")
+_HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 _OPENS = re.compile(r"(?:^\W*(?:\d+[.)] )?(?:the )?|[,:] (?:the )?|\b(?:for|of|at|with|by|that) (?:the )?|\()$", re.I)
 _STRONG_BREAK = re.compile(r"; |,? (?:while|whereas|but) ")
 _WEAK_BREAK = re.compile(r",? and |, ")
@@ -52,14 +54,33 @@ def owner_by_name(text: str, passage: Passage, subjects: Subjects) -> Owner:
     return Owner(named, "It names the subject.")
 
 
+def owner_by_table(naming: list[str], rest: str, passage: Passage, subjects: Subjects) -> Owner:
+    """`naming` is the cell's row and column. In a table that goes by name, those with no subject's are another's."""
+    mentions = [each for text in naming for each in subjects.mentions(text)]
+    named, home = frozenset(each.subject for each in mentions), _home(passage, subjects)
+    if not named:
+        return Owner(named)
+    if len(everyone := named | subjects.named(rest)) > 1:
+        return Owner(everyone, doubt="The cell, its row and its column name more than one subject.")
+    if len(home.subjects) == 1 and home.subjects != named:
+        return Owner(named, doubt="The table is in a document or section about another subject.")
+    if not all(each.sure for each in mentions) or subjects.has_stranger(". ".join([*naming, rest])):
+        return Owner(named, doubt="The cell may be about somebody else.")
+    return Owner(named, f"The table puts it under “{', '.join(filter(None, naming))}”.")
+
+
 def owner_by_place(text: str, start: int, passage: Passage, document: str, subjects: Subjects) -> Owner:
     """For words that name no subject: by whoever was named last in their section, and by the headings above."""
     home = _home(passage, subjects)
     if subjects.has_stranger(text):
         return Owner(home.subjects, doubt="It names somebody else.")
-    if len(home.subjects) == 1 and _WE.search(text):
+    *above, earlier = _HEADING.split(document[max(0, start - LOOKS_BACK) : start])
+    # A parser may put "Fees" on the same level as the supplier's name that it belongs under.
+    latest = next(filter(None, (subjects.named(each, any_case=True) for each in reversed(above[1::2]))), None)
+    if latest and latest != home.subjects and not home.doubt:
+        return Owner(latest | home.subjects, doubt="It follows a heading about another subject.")
+    if len(home.subjects) == 1 and _SPEAKS_FOR_ITSELF.match(text):
         return home
-    earlier = re.split(r"(?:^|\n)#+ [^\n]*", document[max(0, start - LOOKS_BACK) : start])[-1]
     for first, last in reversed(blocks.statements(earlier)):
         sentence = earlier[first:last]
         named, stranger = _parties(sentence, subjects)

@@ -65,7 +65,7 @@ def _outline(brief: Brief, viewer: User) -> Iterator[Block]:
         if claim.state != Claim.State.ERASED:
             yield "Heading 2", f"{brief.facts[claim.fact][0]} of {grid.subjects[claim.subject]}: {claim.evidence_id}"
             yield "Quote", f"{claim.label}: {claim.quote}".removeprefix(": ")
-            place = ", ".join(filter(None, [claim.source, claim.page and f"page {claim.page}", claim.section]))
+            place = ", ".join(filter(None, [claim.source, f"page {claim.page}" if claim.page else "", claim.section]))
             yield "Normal", f"{place}. {claim.basis} {_decision(claim)} {changes.claims.get(claim.pk, '')}".strip()
     yield "Heading 1", "Documents searched"
     yield from (("List Bullet", f"{each.title}, version {each.number}") for each, _ in changes.documents)

@@ -13,6 +13,7 @@ _EMPTY = set(terms("fee price pricing cost charge period length duration time co
 # Sums and lengths of time that stand near the one that is wanted.
 _ASIDES = set(terms("late penalty extra additional optional discount credit refund cancel terminate notice renew save"))
 _DENIED = re.compile(r"\b(?:not|never|no longer|previously|formerly|used to|was|were|would|last year)\b|n['’]t\b", re.I)
+_DIFFERENCE = re.compile(r" (?:less|more|lower|higher|cheaper|dearer|longer|shorter|off|below|above)\b")
 _LINK = r"(?: (?:of|is|are|costs?|will be|starts? at)|:)(?: (?:from|about|up to|at least|only|just))? $"
 _FOR_THE_WHOLE = re.compile(
     rf"(?:\b(?:service|licen[cs]e|platform|plan|software|price|fee)s?(?:: Price)?{_LINK}| charges? $)", re.IGNORECASE
@@ -39,7 +40,8 @@ _USUAL = (
     Usual(
         r"(?:recurring|ongoing|running|subscription)",
         r"recurring|ongoing|subscription"
-        r"|(?:monthly|quarterly|annual|yearly)(?= (?:\w+(?<!s) )?(?:fee|price|cost|charge|rate|licen[cs]e)s?\b| ?[:(]|$)",
+        r"|(?:monthly|quarterly|annual|yearly)"
+        r"(?= (?:\w+(?<!s) )?(?:fee|price|cost|charge|rate|licen[cs]e)s?\b| ?[:(]|$)",
         "subscription price per month per year",
         periodic=True,
     ),
@@ -104,7 +106,8 @@ class Fact:
             before, after = around(text, figure)
             clause = f"{label}: {before}{text[figure.start : figure.end]}{after}"
             aside = self._asides & set(terms(clause)) and (self._usual or not self.called(clause))
-            if aside or _DENIED.search(before) or self._is_another(figure, clause):
+            relative = _DIFFERENCE.match(after) or before.endswith(" by ")
+            if aside or relative or _DENIED.search(before) or self._is_another(figure, clause):
                 continue
             if len(found) == 1 or self.called(clause) or self.is_implied_by(figure):
                 fitting.append(figure)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kb.briefs.attribution import Owner, owner_by_name, owner_by_place, split_between
+from kb.briefs.attribution import Owner, owner_by_name, owner_by_place, owner_by_table, split_between
 from kb.briefs.figures import Sort, find_figures
 from kb.briefs.names import Subjects
 from kb.documents import blocks
@@ -73,11 +73,11 @@ def _cells(passage: Passage, document: str, subjects: Subjects) -> Iterator[Stat
             label = ": ".join(filter(None, [row_name, header[column]]))
             naming = [header[column]] * by_column + [cells[each][0] for each in parties]
             if naming:
-                owner = _owner_by_table(naming, f"{row_name}. {cell[0]}", subjects)
+                owner = owner_by_table(naming, f"{row_name}. {cell[0]}", passage, subjects)
             elif subjects.named(f"{header[0]}. {label}. {cell[0]}"):
                 owner = owner_by_name(f"{label}: {cell[0]}", passage, subjects)
                 if not owner.subjects:
-                    owner = _owner_by_table([header[0]], f"{label}. {cell[0]}", subjects)
+                    owner = owner_by_table([header[0]], f"{label}. {cell[0]}", passage, subjects)
             else:
                 owner = owner_by_place(f"{label}: {cell[0]}", start, passage, document, subjects)
             if not naming and sums > 1 and not _COLUMN_OF_SUMS.search(header[column]):
@@ -89,16 +89,3 @@ def _is_a_name(cell: str, subjects: Subjects) -> bool:
     """Little but a subject's name, as in a table with a row for each supplier."""
     rests = [cell[each.end :] for each in subjects.mentions(cell) if not cell[: each.start].strip("* ")]
     return any(not re.search(r" [a-z]", rest) and not _COLUMN_OF_SUMS.search(rest) for rest in rests)
-
-
-def _owner_by_table(naming: list[str], rest: str, subjects: Subjects) -> Owner:
-    """In a table that goes by name, a row or a column with no subject's name is somebody else's."""
-    mentions = [each for text in naming for each in subjects.mentions(text)]
-    named = frozenset(each.subject for each in mentions)
-    if not named:
-        return Owner(named)
-    if len(everyone := named | subjects.named(rest)) > 1:
-        return Owner(everyone, doubt="The cell, its row and its column name more than one subject.")
-    if not all(each.sure for each in mentions) or subjects.has_stranger(". ".join([*naming, rest])):
-        return Owner(named, doubt="The cell may be about somebody else.")
-    return Owner(named, f"The table puts it under “{', '.join(filter(None, naming))}”.")

@@ -51,7 +51,9 @@ CASES = [
     ("Notes", table("Item | Acme | Bravo", "Fee |  | £2"), "B2"),
     ("Notes", table("Item | Acme and Bravo", "Fee | £2"), ""),
     ("Acme quote", table("Item | Us | Summit", "Fee | £1 | £3"), ""),
-    ("Acme quote", table("Item | Us | Bravo", "Fee | £1 | £2"), "B2"),
+    ("Acme quote", table("Item | Acme | Bravo", "Fee | £1 | £2"), "A1"),
+    ("Acme quote", "## Fees\n\nThe fee is £1.\n\n## Bravo\n\nA firm.\n\n## Fees\n\nThe fee is £2.", "A1"),
+    ("Notes on Acme", "Bravo rang. We were quoted £2.", ""),
     ("Acme quote", table("Item | Price", "Fee | £1", "The fee that Bravo charges | £2"), "A1"),
 ]
 

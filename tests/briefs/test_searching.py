@@ -28,6 +28,7 @@ WORDINGS = [
     ("Recurring fee", "Monthly reports cost £15 each.", None),
     ("Recurring fee", "The fee is £40 per calendar month.", "£40 a month"),
     ("Notice period", "Either party may terminate on 90 days' written notice.", "90 days"),
+    ("Set-up fee", "The set-up fee is £100 lower than before.", None),
     ("Term", "Payment terms are 30 days.", None),
     ("Term", "You can end the term with 30 days' notice.", None),
     ("Term", "This is a 12-month contract.", "12 months"),
