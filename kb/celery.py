@@ -1,6 +1,7 @@
 """The Celery app. Importing this module makes it the one that every thread of the process sends to."""
 
 import os
+from importlib import import_module
 
 from celery import Celery
 from celery.signals import setup_logging
@@ -22,6 +23,7 @@ app = Celery(
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
+import_module("kb.operations.celery_hooks")
 app.add_periodic_task(60, app.signature("kb.queue_due_syncs"), name="queue-due-syncs", expires=60)
 app.add_periodic_task(60, app.signature("kb.queue_due_connectors"), name="queue-due-connectors", expires=60)
 app.add_periodic_task(60, app.signature("kb.keep_up"), name="keep-up", expires=60)

@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from kb.api.health import ready
+from kb.api.health import alive, ready
 
 urlpatterns = [
     path("", include("kb.chat.urls")),
+    path("", include("kb.operations.urls")),
     path("", include("kb.planner.saved_plans.urls")),
     path("", include("kb.quality.gaps.urls")),
     path("", include("kb.records.urls")),
@@ -25,5 +26,6 @@ urlpatterns = [
     path("console/templates/", include("kb.sql_templates.editing.urls")),
     path("console/upkeep/", include("kb.review.upkeep.urls")),
     path("documents/", include("kb.documents.urls")),
+    path("healthz", alive, name="alive"),
     path("readyz", ready, name="ready"),
 ]

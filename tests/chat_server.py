@@ -82,8 +82,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def provider(settings, monkeypatch):
-    """Retries and the daily budget are off, so that one reply is one request and no database is needed."""
+def provider(db, settings, monkeypatch):
+    """Retries and the daily budget are off, so that one reply is one request."""
     for name in list(os.environ):
         if name.startswith("OPENAI_") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)

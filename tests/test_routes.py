@@ -17,7 +17,7 @@ WORKERS = STAFF - AUDITOR
 
 # For each namespace, who is admitted to which of its routes.
 TABLE = {
-    "": [(PUBLIC, "ready")],
+    "": [(PUBLIC, "alive ready")],
     "accounts": [
         (PUBLIC, "sign-in sign-out link"),
         (SIGNED_IN, "account password email new-token revoke-token"),
@@ -45,6 +45,7 @@ TABLE = {
     "gaps": [(SIGNED_IN, "feedback"), (WORKERS, "inbox proposals decide gap")],
     "generating": [(ANALYST, "candidates progress")],
     "impact": [(STAFF, "preview report"), (WORKERS, "run try teach")],
+    "operations": [(TOKEN, "metrics"), (ADMIN, "switches")],
     "proposing": [(AUTHOR, "drafts submit")],
     "quality": [(STAFF, "accuracy progress cases"), (WORKERS, "measure new-case remove-case")],
     "recalls": [(SIGNED_IN, "yours"), (REVIEWER | AUDITOR | ADMIN, "recall download")],

@@ -8,7 +8,15 @@ from kb.language.store import is_warm
 
 @login_not_required
 @never_cache
+def alive(request: HttpRequest) -> HttpResponse:
+    """Asks nothing of any service, since restarting this process would not mend one."""
+    return HttpResponse("Alive.\n", "text/plain")
+
+
+@login_not_required
+@never_cache
 def ready(request: HttpRequest) -> HttpResponse:
+    """Questions can be answered without Valkey, and a full line says nothing of the next second: neither counts."""
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")

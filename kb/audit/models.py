@@ -25,6 +25,8 @@ class Happening(models.TextChoices):
     TRIED = "tried", "Draft tried"
     GAP_CLOSED = "gap_closed", "Gap closed"
     POLICY_SET = "policy_set", "Policy changed"
+    STOPPED = "stopped", "Stopped by a switch"
+    RESUMED = "resumed", "Resumed"
     ERASED = "erased", "Conversations erased"
     DEMO_REMOVED = "demo_removed", "Demo removed"
     SUSPENDED = "suspended", "Suspended"

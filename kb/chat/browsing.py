@@ -17,6 +17,7 @@ from kb.planner.catalogue import LONGEST_TYPED, catalogue, suggestions
 from kb.review import kinds
 from kb.review.content import KEY
 from kb.review.models import Revision
+from kb.switches.state import agent_is_stopped
 
 PAGE_SIZE = 20
 KINDS = {kinds.QA: "Written answers", kinds.TEMPLATE: "Live figures", kinds.WORKFLOW: "Reports"}
@@ -46,14 +47,14 @@ def answers(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = entries(scope, list(page), lambda key: reverse("chat:source", args=[slug, key]))
     context = {"agent": scope.agent, "filters": filters, "page": page, "entries": shown}
-    return render(request, "chat/answers.html", context)
+    return render(request, "chat/answers.html", context | {"stopped": agent_is_stopped(slug)})
 
 
 @never_cache
 @require_safe
 def source(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     scope = scope_of(request, slug)
-    if not KEY.fullmatch(key):
+    if not KEY.fullmatch(key) or agent_is_stopped(slug):
         raise Http404
     revision = get_object_or_404(Revision.objects.servable(scope).of(kinds.QA, key))
     found = source_of(scope, revision.read(QAContent))

@@ -6,14 +6,11 @@ Only a stage's name is ever kept. If Valkey is down, the question is answered wi
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 
 import redis
-from django.conf import settings
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from kb.accounts.models import User
+from kb.operations.valkey import valkey
 
 STAGES = {
     "screen": "Reading your question…",
@@ -24,7 +21,6 @@ STAGES = {
     "run": "Preparing and checking the answer…",
 }
 KEPT_SECONDS = 300
-PATIENCE = 0.5  # in seconds
 _TICKET = re.compile("[0-9a-f]{32}")
 
 
@@ -37,7 +33,7 @@ def reporting(asker: User, ticket: str) -> Iterator[Callable[[str], None]]:
         nonlocal key
         try:
             if key and stage in STAGES:
-                _valkey().set(key, stage, ex=KEPT_SECONDS)
+                valkey().set(key, stage, ex=KEPT_SECONDS)
         except redis.RedisError:
             key = ""
 
@@ -46,33 +42,16 @@ def reporting(asker: User, ticket: str) -> Iterator[Callable[[str], None]]:
     finally:
         if key:
             with suppress(redis.RedisError):
-                _valkey().delete(key)
+                valkey().delete(key)
 
 
 def stage_of(asker: User, ticket: str) -> str:
     """In words for the asker. Empty before the question arrives and once it is answered."""
     with suppress(redis.RedisError):
         if key := _key(asker, ticket):
-            return STAGES.get(str(_valkey().get(key)), "")
+            return STAGES.get(str(valkey().get(key)), "")
     return ""
 
 
 def _key(asker: User, ticket: str) -> str:
     return f"kb:stage:{asker.pk}:{ticket}" if _TICKET.fullmatch(ticket) else ""
-
-
-def _valkey() -> redis.Redis:
-    return _client(settings.CELERY_BROKER_URL)
-
-
-@cache
-def _client(broker: str) -> redis.Redis:
-    # Celery and redis-py spell a socket's address differently.
-    url = broker.replace("redis+socket://", "unix://", 1).replace("virtual_host=", "db=")
-    return redis.Redis.from_url(
-        url,
-        socket_timeout=PATIENCE,
-        socket_connect_timeout=PATIENCE,
-        retry=Retry(NoBackoff(), 0),
-        decode_responses=True,
-    )

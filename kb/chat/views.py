@@ -1,5 +1,6 @@
 """The pages that askers use."""
 
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -13,14 +14,16 @@ from django.views.decorators.http import require_http_methods, require_safe
 from kb.accounts.models import User
 from kb.chat.progress import reporting, stage_of
 from kb.chat.waterfall import waterfall
-from kb.errors import Forbidden
+from kb.errors import Busy, Forbidden
+from kb.operations.admission import admitted
 from kb.planner.answering import answer
 from kb.planner.conversations import conversations_of, shown
 from kb.planner.examples import examples
-from kb.planner.models import Turn
+from kb.planner.models import Conversation, Turn
 from kb.quality.recalls.alerts import alerts_in
 from kb.review.agents import agents_for
 from kb.review.scope import Scope, scope_for
+from kb.switches.state import agent_is_stopped
 
 RECENT = 12
 
@@ -42,14 +45,21 @@ def chat(request: HttpRequest, slug: str, conversation_id: UUID | None = None) -
     conversation = get_object_or_404(conversations_of(scope), pk=conversation_id) if conversation_id else None
     page = {"agent": scope.agent, "recent": conversations_of(scope)[:RECENT], "conversation": conversation}
     if request.method != "POST":
-        turns = shown(scope, list(conversation.turns.select_related("feedback"))) if conversation else []
-        said = {"turns": turns, "alerts": alerts_in(scope, turns), "examples": [] if turns else examples(scope)}
-        return render(request, "chat/chat.html", page | said)
+        return render(request, "chat/chat.html", page | _so_far(scope, conversation))
 
     kind, _, key = request.POST.get("pick", "").partition(":")
     question = request.POST.get("question", "").replace("\r\n", "\n")
-    with reporting(scope.asker, request.headers.get("X-Ticket", "")) as reached:
-        turn = answer(scope, question, conversation, pick=(kind, key) if key else None, on_stage=reached)
+    try:
+        with admitted(scope.asker), reporting(scope.asker, request.headers.get("X-Ticket", "")) as reached:
+            turn = answer(scope, question, conversation, pick=(kind, key) if key else None, on_stage=reached)
+    except Busy as busy:
+        if request.headers.get("HX-Request"):
+            refused = HttpResponse(str(busy), "text/plain; charset=utf-8", busy.status, headers={"X-Busy": "true"})
+        else:
+            kept = _so_far(scope, conversation) | {"busy": busy, "typed": question}
+            refused = render(request, "chat/chat.html", page | kept, status=busy.status)
+        refused["Retry-After"] = busy.retry_after
+        return refused
     address = reverse("chat:conversation", args=[slug, turn.conversation_id])
     if not request.headers.get("HX-Request"):
         return redirect(f"{address}#turn-{turn.pk}")
@@ -58,6 +68,16 @@ def chat(request: HttpRequest, slug: str, conversation_id: UUID | None = None) -
     response = render(request, "chat/answered.html", page | fresh)
     response["HX-Replace-Url"] = address
     return response
+
+
+def _so_far(scope: Scope, conversation: Conversation | None) -> dict[str, Any]:
+    turns = shown(scope, list(conversation.turns.select_related("feedback"))) if conversation else []
+    return {
+        "turns": turns,
+        "alerts": alerts_in(scope, turns),
+        "examples": [] if turns else examples(scope),
+        "stopped": agent_is_stopped(scope.agent.slug),
+    }
 
 
 @never_cache

@@ -21,6 +21,11 @@ COMMANDS = {
     "document": "kb.cli.document",
     "audit": "kb.cli.audit",
     "reindex": "kb.cli.reindex",
+    "backup": "kb.cli.backup",
+    "restore": "kb.cli.backup",
+    "key": "kb.cli.backup",
+    "offline": "kb.cli.offline",
+    "switch": "kb.cli.switch",
 }
 
 

@@ -23,6 +23,7 @@ from kb.review.denials import not_found
 from kb.review.models import Publication, Revision, RevisionQuerySet
 from kb.review.permissions import STAFF
 from kb.review.scope import Scope, scope_for
+from kb.switches.state import agent_is_stopped
 
 MOST_PICTURED = 5
 
@@ -117,6 +118,8 @@ def _readable(request: HttpRequest, agent: str, revision_id: int, what: str) -> 
         scope = scope_for(user, agent)
     except Forbidden:
         raise not_found(user, asked_for, what) from None
+    if agent_is_stopped(agent):
+        raise Http404
     revisions = asked_for.visible_to(user).filter(
         item__in=Revision.objects.servable(scope).of(kinds.DOCUMENT).values("item"),
         pk__in=Publication.objects.filter(starts_at__lte=Now()).values("revision"),

@@ -16,6 +16,7 @@ from kb.language.chat_requests import Choice
 from kb.language.chat_schemas import response_format
 from kb.language.masking import Masked
 from kb.language.metering import Call, Meter, metered, meters
+from kb.switches.state import models_are_stopped
 
 __all__ = [
     "Call",
@@ -58,8 +59,8 @@ def model_name() -> str:
 
 
 def enabled() -> bool:
-    """Whether a model is set, and allowed for the question in hand."""
-    return bool(model_name()) and all(meter.allowed for meter in meters())
+    """Whether a model is set, allowed for the question in hand, and not stopped. The last can change at any moment."""
+    return bool(model_name()) and all(meter.allowed for meter in meters()) and not models_are_stopped()
 
 
 def may_send(sensitivity: int) -> bool:
@@ -73,7 +74,7 @@ def ask(prompt: str, material: str, schema: type[M]) -> Reply[M]:
     The material leaves masked, and the value has the originals back. It has the schema's shape, and deserves no
     other trust.
     """
-    if not enabled():
+    if not (model_name() and all(meter.allowed for meter in meters())):
         raise Unavailable("Outside models are not allowed here." if model_name() else "No chat model is set.")
     masked, wanted = Masked(material), response_format(schema)
     instructions = (_PROMPTS / f"{prompt}.md").read_text(encoding="utf-8")

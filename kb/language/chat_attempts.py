@@ -14,6 +14,7 @@ from kb.language.breaker import breaker_of
 from kb.language.chat_failures import Unavailable
 from kb.language.chat_requests import Choice, Completion, Fault, Rejected, send
 from kb.language.metering import Call, meters
+from kb.switches.state import MODELS_STOPPED, models_are_stopped
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8  # in seconds
 
@@ -92,6 +93,9 @@ def _from_model(order: Order, model: str, deadline: float) -> tuple[Choice, Call
 
 
 def _attempt(order: Order, model: str, dialect: _Dialect, seconds: float) -> tuple[Choice, Call]:
+    # Before each request, so that a stop also ends retries and the fallback.
+    if models_are_stopped():
+        raise Unavailable(MODELS_STOPPED)
     request = {"model": model, "messages": order.messages, dialect.limit: settings.KB_CHAT_REPLY_TOKENS}
     if dialect.takes_format:
         request["response_format"] = order.response_format

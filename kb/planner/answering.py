@@ -9,7 +9,7 @@ from kb.documents.search import Passage, search
 from kb.errors import Problem, Stale
 from kb.language import chat
 from kb.matching.matcher import stored_for
-from kb.planner import candidates, conversations, general, model_checking, model_planning, proposals, screening
+from kb.planner import candidates, conversations, general, metrics, model_checking, model_planning, proposals, screening
 from kb.planner.checking import objection
 from kb.planner.choosing import NO_ANSWER, choose
 from kb.planner.model_leeway import is_stored
@@ -25,6 +25,7 @@ from kb.planner.understanding import Ask, understand
 from kb.review.agents import Mode
 from kb.review.content import UNSTORABLE
 from kb.review.scope import Scope
+from kb.switches.state import AGENT_STOPPED, agent_is_stopped, require_running
 
 LONGEST_QUESTION = 5000
 # More questions than this cannot come down to three steps, so they are refused before any is matched.
@@ -54,13 +55,27 @@ def answer(
     `pick` is the kind and key of an option that was chosen. `on_stage` is told each stage's name as it begins.
     """
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    reply, trace, memory = _turn(scope, question, conversations.memory_of(scope, conversation), pick, None, on_stage)
+    before, stopped = conversations.memory_of(scope, conversation), refusal(Reason.STOPPED, AGENT_STOPPED)
+    if agent_is_stopped(scope.agent.slug):
+        reply, trace, memory = stopped, Trace(), before
+        with trace.stage("screen"):
+            trace.note(AGENT_STOPPED)
+    else:
+        reply, trace, memory = _turn(scope, question, before, pick, None, on_stage)
+        # A stop also holds back an answer that was on its way.
+        if agent_is_stopped(scope.agent.slug):
+            reply, memory = stopped, before
     picked = ":".join(pick) if pick and reply.parts else ""
-    return conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
+    turn = conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
+    metrics.count(reply, trace)
+    return turn
 
 
 def rehearse(scope: Scope, question: str, history: Sequence[str] = ()) -> Reply:
-    """The reply that `answer` would give after the earlier questions. Nothing is stored."""
+    """The reply that `answer` would give after the earlier questions. Nothing is stored.
+
+    It works on a stopped agent too, so that staff can test a correction before they resume.
+    """
     return rehearse_traced(scope, question, history)[0]
 
 
@@ -84,6 +99,7 @@ def answer_after(scope: Scope, history: list[str], question: str) -> Turn:
 
 def passages_for(scope: Scope, question: str) -> list[Passage]:
     """Search results, which are not an answer. An agent that is verified-only shows none."""
+    require_running(scope.agent.slug)
     if len(question) > LONGEST_QUESTION:
         raise Problem(_too_long(question))
     if scope.agent.settings.mode == Mode.VERIFIED_ONLY or not question.strip():
@@ -159,14 +175,15 @@ def _reply(
 
 def _conclusion(scope: Scope, stock: Stock, question: str, memory: Memory, progress: _Progress) -> Reply:
     """Plan, check and run, with the chat model if it is enabled. Its reading is remembered only if the plan passes."""
-    trace, read = progress.trace, progress.found
+    # Asked once: if calls are stopped midway, a plan that the model made must not go on without its check.
+    trace, read, with_model = progress.trace, progress.found, chat.enabled()
     with trace.stage("plan"):
-        if chat.enabled() and (read := reread(scope, stock, question, memory, read, trace)) is not progress.found:
+        if with_model and (read := reread(scope, stock, question, memory, read, trace)) is not progress.found:
             if declined := screening.screen_asks(scope, [found.ask for found in read], trace):
                 return declined
             screening.flag_passages(read, trace)
         everything = proposals.folded(scope, stock, read)
-        if chat.enabled():
+        if with_model:
             planned = model_planning.plan(scope, stock, memory, everything, trace)
             everything = planned or proposals.folded(scope, stock, progress.found)
         plan = choose(everything)
@@ -182,7 +199,7 @@ def _conclusion(scope: Scope, stock: Stock, question: str, memory: Memory, progr
     with trace.stage("check"):
         problem = objection(scope, stock, plan, everything)
         trace.note(problem or "Each step is a candidate, each value is traced, and no question is left over.")
-        if problem or (chat.enabled() and not model_checking.approves(question, memory, everything, trace)):
+        if problem or (with_model and not model_checking.approves(question, memory, everything, trace)):
             return refusal(Reason.PLAN_REJECTED, NO_ANSWER)
 
     with trace.stage("run"):

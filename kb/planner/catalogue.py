@@ -9,6 +9,7 @@ from kb.planner.word_search import Synonyms, WordIndex, index_words, rank, synon
 from kb.review.agents import AgentSettings
 from kb.review.models import Revision
 from kb.review.scope import Scope
+from kb.switches.state import agent_is_stopped
 
 MOST_SUGGESTIONS = 6
 SHORTEST_TYPED, LONGEST_TYPED = 2, 300
@@ -45,6 +46,8 @@ def catalogue(scope: Scope, typed: str = "") -> list[Option]:
 
 def _offered(scope: Scope) -> tuple[int, ...]:
     """Asked of the database each time. It keys the caches below, and what a revision says never changes."""
+    if agent_is_stopped(scope.agent.slug):
+        return ()
     stock = stock_of(scope)
     return tuple(sorted([*stock.answers, *stock.templates, *stock.workflows]))
 

@@ -7,10 +7,13 @@ from kb.planner.stock import stock_of
 from kb.review import kinds
 from kb.review.models import Revision
 from kb.review.scope import Scope
+from kb.switches.state import agent_is_stopped
 
 
 def examples(scope: Scope, most: int = 6) -> list[Option]:
     """Some of each kind, spread over the bundle. An item's title is its first phrasing."""
+    if agent_is_stopped(scope.agent.slug):
+        return []
     stock = stock_of(scope)
     by_kind = [_spread(sorted(ids), most) for ids in (stock.answers, stock.templates, stock.workflows)]
     ids = [pk for pk in chain.from_iterable(zip_longest(*by_kind)) if pk][:most]

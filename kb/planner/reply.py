@@ -5,11 +5,11 @@ from enum import StrEnum
 from typing import Any
 
 from kb.curated_qa.sources import Source
+from kb.planner.governed import GENERAL as GENERAL
 from kb.review import kinds
 from kb.review.audience import Audience
 
 DOCUMENTS = "documents"
-GENERAL = "general"
 
 
 class Outcome(StrEnum):
@@ -30,6 +30,7 @@ class Reason(StrEnum):
     TOO_MANY_STEPS = "too_many_steps"
     SUSPENDED = "suspended"
     PLAN_REJECTED = "plan_rejected"
+    STOPPED = "stopped"
     SOURCE_FAILED = "source_failed"
     INTERNAL_ERROR = "internal_error"
 
@@ -130,11 +131,6 @@ class Reply:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def governed(parts: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Of a reply as JSON, the parts that rest on content. To cases and gaps, a general answer is no answer."""
-    return [part for part in parts if part["kind"] != GENERAL]
 
 
 def refusal(reason: Reason, message: str) -> Reply:

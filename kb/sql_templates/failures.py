@@ -23,6 +23,10 @@ class SourceBusy(SourceDown):
     message = "The database that holds these numbers is busy or not answering. Try again in a moment."
 
 
+class SourceStopped(SourceDown):
+    message = "The database that holds these numbers has been stopped by an admin for now."
+
+
 class TimedOut(Failure):
     code = "timed_out"
     message = "The query took too long, and was stopped."

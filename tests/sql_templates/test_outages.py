@@ -69,7 +69,7 @@ def test_source_that_refuses_connections_is_said_to_be_down(listener, engine):
 
 @pytest.mark.parametrize(("engine", "silent"), [("sqlite", "postgresql"), ("sqlite", "mysql")])
 def test_silent_source_holds_up_no_other(listener, database, silent, settings, monkeypatch):
-    settings.KB_THREADS, settings.KB_SQL_TIMEOUT = 2, 2
+    settings.KB_QUESTIONS_AT_ONCE, settings.KB_SQL_TIMEOUT = 2, 2
     monkeypatch.setattr(admission, "LONGEST_WAIT", 0.01)
     listener.listen()
     source = behind(listener, silent)

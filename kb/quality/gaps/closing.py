@@ -21,12 +21,14 @@ from kb.language.inference import Floats
 from kb.language.store import Task
 from kb.matching.models import Phrasing
 from kb.planner.answering import rehearse
+from kb.planner.governed import governed
 from kb.planner.models import Turn
-from kb.planner.reply import Reason, Reply, governed
+from kb.planner.reply import Reason, Reply
 from kb.quality.gaps.models import Baseline, Miss
 from kb.review import kinds, notices
 from kb.review.models import OPEN, Revision, State
 from kb.review.scope import Scope, scope_for
+from kb.switches.state import require_running
 
 # A question that is further than this from every phrasing that changed is not worth trying again.
 NEAR = 0.4
@@ -74,6 +76,7 @@ def _due() -> Iterator[tuple[Scope, Baseline, QuerySet[Miss]]]:
         askers = User.objects.in_bulk({asker for _, asker in pairs})
         for slug, asker in pairs:
             try:
+                require_running(slug)
                 scope = scope_for(askers[asker], slug)
             except Forbidden:
                 continue

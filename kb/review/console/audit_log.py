@@ -22,6 +22,7 @@ from kb.review.console.finding import item_url, revision_url
 from kb.review.console.status import newest
 from kb.review.item_form import DayField
 from kb.review.models import Approval, Item, Revision
+from kb.switches.models import Stop, Target
 
 PAGE_SIZE = 50
 USER, ITEM, REVISION = (model._meta.label_lower for model in (User, Item, Revision))
@@ -49,6 +50,8 @@ DEEDS: dict[str, str] = {
     Happening.TRIED: "tried a question on the unpublished {}",
     Happening.GAP_CLOSED: "closed a gap in {}",
     Happening.POLICY_SET: "changed {}",
+    Happening.STOPPED: "stopped {}",
+    Happening.RESUMED: "resumed {}",
     Happening.ERASED: "erased {}",
     Happening.DEMO_REMOVED: "removed the demo",
     Happening.SUSPENDED: "made a change that suspended {}",
@@ -201,6 +204,8 @@ def _subject(event: Link, mentions: Mentions) -> Mention:
         return Mention(_erased(details), note=CAUSES.get(details.get("cause"), ""))
     if event.happening == Happening.EXPORTED and details.get("what") in EXPORTS:
         return Mention(EXPORTS[details["what"]])
+    if event.subject_type == Stop._meta.label_lower:
+        return Mention(str(Target(details["target"]).label).lower())
     if event.subject_type in UNSEEN:
         return _named(mentions, event.subject_type, event.subject_id)
     return Mention(THINGS.get(event.subject_type, "a record"))

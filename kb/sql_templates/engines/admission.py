@@ -26,7 +26,7 @@ _doors: dict[str, _Door] = {}
 
 @contextmanager
 def admitted(location: str) -> Iterator[None]:
-    most = max(1, settings.KB_THREADS // 2)
+    most = max(1, settings.KB_QUESTIONS_AT_ONCE // 2)
     door = _doors.setdefault(location, _Door(threading.Semaphore(most)))
     _require_open(door)
     if not door.places.acquire(timeout=LONGEST_WAIT):

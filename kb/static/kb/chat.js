@@ -5,8 +5,19 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A question that is turned away is no failure of the page: the reason shows, and the question stays in its box.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "turns" || !detail.xhr.getResponseHeader("X-Busy")) return;
+  detail.isError = false;
+  Object.assign(document.getElementById("busy"), { hidden: false, textContent: detail.xhr.responseText });
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (detail.target.id === "turns") document.getElementById("busy").hidden = true;
+});
+
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (!detail.successful || detail.target.id !== "turns") return;
+  if (!detail.successful || detail.target.id !== "turns" || detail.xhr.getResponseHeader("X-Busy")) return;
   const box = document.getElementById("question");
   // Whatever was typed while waiting stays.
   if (box.value === detail.requestConfig.parameters.question) box.value = "";
