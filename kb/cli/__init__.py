@@ -26,6 +26,7 @@ COMMANDS = {
     "key": "kb.cli.backup",
     "offline": "kb.cli.offline",
     "switch": "kb.cli.switch",
+    "doctor": "kb.cli.doctor",
 }
 
 
