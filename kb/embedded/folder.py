@@ -4,8 +4,10 @@ import os
 import secrets
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from kb import home
 from kb.errors import Problem
@@ -37,6 +39,30 @@ def keep_secret(folder: Path, name: str) -> str:
     if secret := home.stored_secret(folder, name):
         return secret
     raise Problem(f"{folder / name} is empty or cannot be read. Restore it from a backup.")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read. It gets its name, replacing any other, once it is complete and on disk."""
+    if path.exists() and not path.is_file():
+        raise Problem(f"{path} is not a file. Name a file to write.")
+    try:
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:100]}.", suffix=".partial")
+    except OSError as error:
+        raise Problem(f"Cannot write in {path.parent} ({error.strerror}).") from error
+    try:
+        with os.fdopen(descriptor, "w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    parent = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(parent)
+    finally:
+        os.close(parent)
 
 
 def link_short_path(folder: Path) -> None:

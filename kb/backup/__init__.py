@@ -1,0 +1,1 @@
+"""Backups, restoring, upgrades, and changing the secret key."""

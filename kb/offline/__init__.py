@@ -1,0 +1,1 @@
+"""Installing on a machine with no network."""
