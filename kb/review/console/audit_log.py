@@ -88,6 +88,8 @@ THINGS = {
     "review.policy": "the review policy",
     "records.retention": "how long records are kept",
     "records.legalhold": "conversations and receipts",
+    "briefs.brief": "a brief",
+    "briefs.claim": "a claim in a brief",
     "connectors.connector": "a connector",
     "sql_templates.credentials": "a source",
 }
