@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from kb.language.numbers import find_numbers
 from kb.language.text import fold
-from kb.planner.reply import governed
+from kb.planner.governed import governed
 from kb.quality.cases import Case, DocumentsStep, QAStep, SQLStep, Step, item_of
 
 A = TypeVar("A")
