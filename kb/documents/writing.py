@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from kb.documents.answering import Finding
 from kb.documents.blocks import statements, tidy
@@ -40,7 +40,7 @@ class Sentence(BaseModel):
 class Answer(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    sentences: list[Sentence]
+    sentences: list[Sentence] = Field(json_schema_extra={"maxItems": 5})  # as the prompt asks
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import json
 
-from pydantic import BaseModel, ConfigDict, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
 from kb.language import chat
 from kb.planner.model_material import described, earlier_question, values_of
@@ -15,7 +15,8 @@ PROMPT = "checking.v1"
 class Verdict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    reason: str
+    # A small model can talk on until it is cut off, before its verdict.
+    reason: str = Field(json_schema_extra={"maxLength": 200})
     answers: StrictBool
 
 

@@ -2,13 +2,12 @@
 
 import json
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
-
-from pydantic import BaseModel, ConfigDict
 
 from kb.language import chat
 from kb.planner import candidates
+from kb.planner.model_form import Choice, Given, form_for
 from kb.planner.model_leeway import choices
 from kb.planner.model_material import described, earlier_question
 from kb.planner.model_rewriting import stands_in
@@ -20,30 +19,6 @@ from kb.review.scope import Scope
 from kb.sql_templates.filling import Origin, Value
 
 PROMPT = "planning.v1"
-
-
-class Given(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    name: str
-    words: list[str]
-    number: float | None
-    first_day: date | None
-    last_day: date | None
-
-
-class Choice(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    question: str
-    candidate: str | None
-    values: list[Given]
-
-
-class Choices(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    steps: list[Choice]
 
 
 def plan(scope: Scope, stock: Stock, memory: Memory, everything: list[Found], trace: Trace) -> list[Found] | None:
@@ -60,7 +35,7 @@ def plan(scope: Scope, stock: Stock, memory: Memory, everything: list[Found], tr
         trace.note("A question has no candidate that the guards allow, so the chat model is not asked to plan.")
         return everything
     try:
-        steps = chat.ask(PROMPT, _material(scope, memory, questions, allowed), Choices).value.steps
+        steps = chat.ask(PROMPT, _material(scope, memory, questions, allowed), form_for(allowed)).value.steps
         fault = _fault(steps, questions, allowed, memory)
     except chat.Unreadable as failure:
         fault = str(failure)

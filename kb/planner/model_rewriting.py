@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from kb.language import chat
 from kb.language.text import fold
@@ -32,7 +32,7 @@ class Rewritten(BaseModel):
 class Rewriting(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    questions: list[Rewritten]
+    questions: list[Rewritten] = Field(json_schema_extra={"maxItems": 2 * MOST_STEPS})
 
 
 def reread(scope: Scope, stock: Stock, message: str, memory: Memory, local: list[Found], trace: Trace) -> list[Found]:
