@@ -60,7 +60,8 @@ def answer_from_documents(scope: Scope, question: str) -> Finding:
 
 def _find(question: str, passages: Sequence[Passage]) -> Finding:
     fitting = [passage for passage in passages if _keeps_to_the_codes(question, passage, passage.text)]
-    near = [passage for passage in fitting if passage.score >= passages[0].score - RELEVANCE_WINDOW]
+    # A heading that is a sentence lends its words to the passage under it, and is the one to quote.
+    near = [p for p in fitting if p.score >= passages[0].score - RELEVANCE_WINDOW or p.text in passages[0].headings]
     if not near:
         return Finding(None, (), "The nearest passages are not about the code that the question names.")
     judged = _judge(question, near[:MOST_READ], passages)

@@ -9,13 +9,14 @@ from kb.planner.plan import BY_VERDICT, Candidate, Found, Memory, Standing, Step
 from kb.planner.stock import Stock
 from kb.planner.template_matching import candidate_for, sequel_candidates, template_candidates
 from kb.planner.trace import Trace
-from kb.planner.understanding import Ask, conjuncts
+from kb.planner.understanding import Ask, conjuncts, listed
 from kb.planner.workflow_matching import workflow_candidates
 from kb.review import kinds
 from kb.review.scope import Scope
 from kb.sql_templates import reading
 
 MOST_CANDIDATES = 3  # of each kind
+MOST_LISTED = 6
 # A suspended template or workflow cannot be read, so likeness alone decides whether it was meant.
 LIKE_SUSPENDED = 0.7
 
@@ -62,11 +63,20 @@ def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> lis
     whole = _find(scope, stock, ask, memory)
     if whole.standing >= Standing.NEEDS_VALUE:
         return [whole]
+    # An answer to one thing in a list must never pass for an answer to the list.
+    if things := listed(whole.reading, stock.questions):
+        if len(things) > MOST_LISTED:
+            why = f"That is a list of {len(things)} things. Please ask for them separately."
+            too_long = Candidate(Step(kinds.QA), Standing.CANNOT_HONOUR, "", "", why, message=why)
+            return [replace(whole, candidates=(too_long,))]
+        parts = _in_turn(scope, stock, things, memory)
+        # What a template refuses as a whole is not handed to the documents piece by piece.
+        if whole.standing == Standing.CANNOT_HONOUR and not any(part.standing.blocks for part in parts):
+            return [whole]
+        return parts
     best = [whole]
     for way in conjuncts(whole.reading, stock.questions):
-        parts: list[Found] = []
-        for part in way:
-            parts.append(_find(scope, stock, part, remember(parts[-1]) if parts else memory))
+        parts = _in_turn(scope, stock, way, memory)
         steps = [part.chosen.step for part in parts if part.chosen]
         # Two halves that reach the same step were never two questions: the whole had words that neither covers.
         if len(set(steps)) == len(steps) > sum(bool(each.chosen) for each in best):
@@ -74,6 +84,13 @@ def _whole_or_split(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> lis
     if whole.standing == Standing.CANNOT_HONOUR and not all(each.chosen for each in best):
         return [whole]
     return best
+
+
+def _in_turn(scope: Scope, stock: Stock, asks: list[Ask], memory: Memory) -> list[Found]:
+    parts: list[Found] = []
+    for ask in asks:
+        parts.append(_find(scope, stock, ask, remember(parts[-1]) if parts else memory))
+    return parts
 
 
 def _find(scope: Scope, stock: Stock, ask: Ask, memory: Memory) -> Found:

@@ -1,13 +1,15 @@
 """Documents as a candidate. They answer only what no approved item has a claim on."""
 
-import re
 from dataclasses import replace
 
 from kb.curated_qa.content import QAContent
 from kb.documents.answering import Finding, answer_from_documents
+from kb.documents.chunking import context
 from kb.documents.citing import Citation
 from kb.documents.evidence import locate
 from kb.documents.keywords import terms
+from kb.matching.confirming import confirms
+from kb.matching.terms import terms_of
 from kb.matching.vectors import question_vectors
 from kb.planner.plan import Candidate, Found, Standing, Step
 from kb.planner.reply import DOCUMENTS
@@ -23,8 +25,6 @@ from kb.review.scope import Scope
 SAME_MATTER = 0.65
 # An item that the matcher was unsure of gives way to a quote on another matter only between these confidences.
 DOUBTFUL, CERTAIN = 0.7, 0.96
-# In "tell me the hours, the prices", the comma joins two things as "and" does.
-_LISTED = re.compile(r"^((?:tell|give|show) me [^,]+), (?=(?:the|my|our|its|their) )", re.IGNORECASE)
 
 
 def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> list[Found]:
@@ -32,11 +32,11 @@ def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> li
     if not stock.has_documents or scope.agent.settings.mode == Mode.VERIFIED_ONLY:
         return [found]
     if found.standing == Standing.UNSURE:
-        return [_second_opinion(scope, found, trace)]
+        return [_second_opinion(scope, stock, found, trace)]
     if found.standing.blocks:
         return [found]
     whole = _answered(scope, found, trace)
-    for way in conjuncts(_LISTED.sub(r"\1 and ", whole.ask.standing_alone), stock.questions)[:1]:
+    for way in conjuncts(whole.ask.standing_alone, stock.questions)[:1]:
         if all(_covers(whole, half, way) for half in way):
             break
         halves = [_answered(scope, Found(half, half.readings[0], ()), trace) for half in way]
@@ -49,6 +49,11 @@ def with_documents(scope: Scope, stock: Stock, found: Found, trace: Trace) -> li
 def _answered(scope: Scope, found: Found, trace: Trace) -> Found:
     # One reading only: nothing here could tell whether a wider one is still the asker's question.
     finding = _finding(scope, found.ask, trace)
+    if _goes_on(found.ask, finding):
+        ask = replace(found.ask, after=found.ask.perhaps_after)
+        # With the topic in front, the reader may answer the question before once more.
+        if (again := _finding(scope, ask, trace)).text and _words(ask.words) & _words(again.text):
+            found, finding = replace(found, ask=ask), again
     found = replace(found, finding=finding)
     if finding.choice:
         return replace(found, candidates=(_candidate(found, finding, Standing.NEEDS_VALUE), *found.candidates))
@@ -62,11 +67,27 @@ def _answered(scope: Scope, found: Found, trace: Trace) -> Found:
     return replace(found, reading=found.ask.standing_alone, candidates=(_candidate(found, finding), *found.candidates))
 
 
-def _second_opinion(scope: Scope, found: Found, trace: Trace) -> Found:
+def _goes_on(ask: Ask, finding: Finding) -> bool:
+    """Whether a question that found no answer alone led, by itself, to a passage on the topic before it."""
+    if finding.text or finding.choice or not (ask.perhaps_after and finding.considered):
+        return False
+    nearest = finding.considered[0]
+    return _words(ask.perhaps_after) <= _words(context(nearest.title, nearest.headings))
+
+
+def _words(text: str) -> set[str]:
+    return {term.key for term in terms_of(text, frozenset()) if term.counts}
+
+
+def _second_opinion(scope: Scope, stock: Stock, found: Found, trace: Trace) -> Found:
     """For one item that the matcher was unsure of. Siblings that fit equally are for the asker to choose between."""
     first, *others = found.candidates
     if first.step.kind != kinds.QA or not first.score or any(each.standing.blocks for each in others):
         return found
+    if _is_confirmed(scope, stock, found):
+        why = "Read as a passage, its approved answer answers the question."
+        trace.note(why, first.step.revision_id, kept=True)
+        return replace(found, candidates=(replace(first, standing=Standing.FITS, why=why), *others))
     finding, evidence = _finding(scope, found.ask, trace), _content(first).evidence
     if not finding.text:
         return found
@@ -81,6 +102,16 @@ def _second_opinion(scope: Scope, found: Found, trace: Trace) -> Found:
     trace.note(why, first.step.revision_id, kept=False)
     near = replace(first, standing=Standing.NEAR, why=why)
     return replace(found, finding=finding, candidates=(_candidate(found, finding), near, *others))
+
+
+def _is_confirmed(scope: Scope, stock: Stock, found: Found) -> bool:
+    # The reader is content with an answer to half a question, or to the one before a follow-up.
+    if found.ask.fragment or conjuncts(found.reading, stock.questions):
+        return False
+    first, strictness = found.candidates[0], scope.agent.settings.strictness
+    return confirms(
+        found.reading, stock.questions, first.step.revision_id or 0, first.question, first.score, strictness
+    )
 
 
 def _overlaps(citation: Citation, quote: str) -> bool:

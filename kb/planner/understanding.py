@@ -8,6 +8,7 @@ from kb.language.codes import find_codes
 from kb.language.english import DETERMINERS, PREPOSITIONS
 from kb.matching.shelf import Shelf
 from kb.planner.follow_ups import fragment_of, leans_back, points_back, topic_of, with_fragment, with_subject
+from kb.planner.series import series_in, tail_of
 
 _AND = re.compile(r",? (?:and|plus|as well as|&) ", re.IGNORECASE)
 _BETWEEN_CODES = re.compile(r",? (?:(?:and|&) )?(?:(?:the|an?) )?", re.IGNORECASE)
@@ -29,6 +30,8 @@ class Ask:
     leans: bool = False
     # The question before it, if it may be about the same thing and nothing says what that is.
     after: str = ""
+    # The same, for a question that may as well stand alone: "how big can the teams be?".
+    perhaps_after: str = ""
 
     @property
     def standing_alone(self) -> str:
@@ -79,8 +82,12 @@ def read(words: str, previous: str, shelf: Shelf, *, continues: bool = False) ->
     if len(words.split()) <= 2 and words.endswith("?") and not opens_question(words):
         readings = (*with_fragment(previous, words.rstrip("?"), shelf)[:1], *readings)
     # A pronoun that no rewriting has replaced, in a question with too few words to say what it is about.
-    vague = points_back(readings[0]) and sum(term.counts for term in shelf.terms(words)) <= FEW_WORDS
-    return Ask(words, readings, leans=leans, after=topic_of(previous, shelf) if vague else "")
+    terms = shelf.terms(words)
+    topic = topic_of(previous, shelf) if sum(term.counts for term in terms) <= FEW_WORDS else ""
+    if points_back(readings[0]):
+        return Ask(words, readings, leans=leans, after=topic)
+    named = any(term.name or term.exact for term in terms if term.counts)
+    return Ask(words, readings, leans=leans, perhaps_after="" if named else topic)
 
 
 def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:
@@ -94,6 +101,26 @@ def conjuncts(question: str, shelf: Shelf) -> list[list[Ask]]:
             continue
         ways.append([Ask(left, _left_readings(left, right)), _right_ask(left, right, shelf)])
     return ways
+
+
+def listed(question: str, shelf: Shelf) -> list[Ask]:
+    """A question for each thing in a list of things asked for, or nothing if it is no such list."""
+    series = series_in(question)
+    if series is None or _one_for_each_code(question, shelf):
+        return []
+    first, *others = series.things
+    asks = [Ask(first, (f"{series.lead}{first}?",))]
+    for before, thing in zip(series.things, others, strict=False):
+        previous = asks[-1].readings[0]
+        ask = replace(read(f"{series.lead}{thing}?", previous, shelf, continues=True), words=thing)
+        determiner = thing.split()[0].lower()
+        if not tail_of(thing) and f" {determiner} " in tail_of(first) and len(thing.split()) <= FEW_WORDS:
+            # "The limit for the north, the south and the east" asks one thing of each.
+            ask = Ask(thing, (*with_fragment(asks[0].readings[0], thing, shelf), *ask.readings), fragment=True)
+        elif determiner in ("its", "their") or (determiner == "the" and tail_of(before) and not tail_of(thing)):
+            ask = replace(ask, leans=True)
+        asks.append(ask)
+    return asks
 
 
 def _one_for_each_code(question: str, shelf: Shelf) -> list[str]:

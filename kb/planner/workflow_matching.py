@@ -17,6 +17,17 @@ from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates import reading
 
+# A workflow can only be set going, so every way of saying so means the same. "Cancel" or "explain" would not.
+_SET_GOING = re.compile(
+    r"^(?:please,? |(?:can|could|would|will) (?:you|we|i) (?:please )?|let['’]?s "
+    r"|(?:i|we)(?: need| want|['’]d like) (?:you )?to )*"
+    r"(?:run|do|prepare|start|generate|produce|create|make|perform|compile|put together|pull(?: up)?|kick off"
+    r"|(?:give|show|get)(?: me| us)?|have|see|(?:i|we)(?: need| want|['’]d like))"
+    r" (?:the|an?|my|our) (?P<what>.+?)[?.!]*$",
+    re.IGNORECASE,
+)
+_LAST_TWO = re.compile(r"\b(?P<before>\w+) (?P<last>\w+)(?:,? please)?[?.!]*$")
+
 
 def workflow_candidates(scope: Scope, stock: Stock, question: str) -> list[Candidate]:
     if not stock.workflows:
@@ -25,19 +36,35 @@ def workflow_candidates(scope: Scope, stock: Stock, question: str) -> list[Candi
     used = {stock.find(step.kind, step.key) for content in contents.values() for step in content.steps}
     templates = [revision for pk, revision in stock.templates.items() if pk in used]
     bare = {
-        (pk, reading.without_values(scope, templates, phrasing)): phrasing
+        (pk, _bare(scope, templates, phrasing)): phrasing
         for pk, content in contents.items()
         for phrasing in content.questions
     }
     rest = reading.without_values(scope, templates, question)
+    asked = _bare(scope, templates, question, rest)
     entries = tuple(
-        (pk, tuple(text for owner, text in bare if owner == pk), tuple(content.not_questions))
+        (pk, tuple(text for owner, text in bare if owner == pk), tuple(map(_in_one_form, content.not_questions)))
         for pk, content in contents.items()
     )
     return [
         _candidate(scope, stock, stock.workflows[m.revision_id], m, bare[m.revision_id, m.phrasing], question, rest)
-        for m in match(rest, _shelf(entries, stock.glossary), scope.agent.settings.strictness)
+        for m in match(asked, _shelf(entries, stock.glossary), scope.agent.settings.strictness)
     ]
+
+
+def _bare(scope: Scope, templates: list[Revision], request: str, rest: str = "") -> str:
+    """`rest` is the request without its values, if known. In "for the north region", "region" goes with them."""
+    rest = rest or reading.without_values(scope, templates, request)
+    labels = {name for template in templates for name in template.content.get("parameters", {})}
+    ending = _LAST_TWO.search(request)
+    if ending and fold(ending["last"]) in labels and ending["before"] not in re.findall(r"\w+", rest):
+        rest = rest.rpartition(ending["last"])[0].strip() or rest
+    return _in_one_form(rest)
+
+
+def _in_one_form(request: str) -> str:
+    found = _SET_GOING.match(request)
+    return f"Run the {found['what']}" if found else request
 
 
 @lru_cache(maxsize=32)

@@ -124,3 +124,9 @@ def test_steps_are_found_by_their_heading_whatever_was_asked_before(ask):
     for question in ("What are the commissioning steps?", "How do I commission the system?"):
         assert ask("Which fuse does the TR-10 need?", question)["parts"][0]["text"] == steps
     assert ask("How do I undo the commissioning?")["parts"] == []
+
+
+def test_short_question_goes_on_with_the_topic_before_it(ask):
+    publish_document("ride", "# Night ride\n\nThe night ride is in June. Riders form groups of up to 8 people.")
+    assert "8 people" in ask("When is the night ride?", "How big can the groups be?")["parts"][0]["text"]
+    assert ask("When is the night ride?", "How much is the fee?")["parts"] == []

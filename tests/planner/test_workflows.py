@@ -65,3 +65,8 @@ def test_form_picks_orders_and_removes_steps_and_fixes_and_frees_values(review, 
     added = {"kind": "sql", "key": "shipped", "parameters": {"state": ["NSW", "Victoria"]}}
     assert review.item.open().content["steps"] == [STEPS[3], {"kind": "sql", "key": "shipped"}, STEPS[2], added]
     assert "How much does the TR-10 weigh?" in page
+
+
+def test_any_way_of_setting_it_going_runs_it_and_no_other_verb_does(review, ask):
+    assert ask("Could you put together the monthly review for the NSW state?")["parts"][0]["rows"] == [[7]]
+    assert ask("Cancel the monthly review for NSW")["parts"] == []
