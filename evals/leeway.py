@@ -21,14 +21,15 @@ def main() -> None:
     from kb.matching import judging
     from kb.matching.matcher import CUT_OFFS
     from kb.matching.weights import weights
-    from kb.planner.model_leeway import LEAST_CONFIDENCE, only_says_less
+    from kb.planner.model_leeway import LEAST_CONFIDENCE
+    from kb.planner.model_terseness import only_says_less
     from kb.review.agents import Strictness
 
     for folder in arguments.folders:
         samples, right, wrong = samples_in(folder), 0, []
         for sample in samples:
             pairs = judging.ranked(sample.pairs, weights().rank)
-            if not (pairs and judging.is_answerable(pairs) and only_says_less(pairs[0])):
+            if not (pairs and judging.is_answerable(pairs) and only_says_less(pairs[0], pairs)):
                 continue
             confidence = 1 / (1 + math.exp(-weights().same(judging.last_check(pairs, weights().rank))))
             if LEAST_CONFIDENCE <= confidence < CUT_OFFS[Strictness.BALANCED]:

@@ -1,15 +1,14 @@
 """What a chat model may choose. Each of these has passed code that would hold if the model said yes to anything."""
 
 from dataclasses import replace
-from itertools import groupby
 
 from kb.language.clauses import core_and_context
 from kb.language.text import fold, plain
 from kb.matching import judging
 from kb.matching.matcher import stored_for
 from kb.matching.question import prepare
-from kb.matching.terms import Term, terms_of
 from kb.planner.follow_ups import points_back
+from kb.planner.model_terseness import only_says_less
 from kb.planner.plan import Candidate, Found, Memory, Standing
 from kb.planner.reply import DOCUMENTS
 from kb.planner.stock import Stock
@@ -23,7 +22,7 @@ from kb.sql_templates.reading.carrying import Earlier
 from kb.sql_templates.reading.question import choose
 from kb.sql_templates.reading.reader import reader_for
 
-# Below this confidence, the words that a question leaves out are too often the item's point.
+# Below this confidence, the same words too often ask something else: "can my friend drive my car?".
 LEAST_CONFIDENCE = 0.65
 
 
@@ -57,28 +56,9 @@ def choices(scope: Scope, stock: Stock, found: Found, before: Memory) -> list[Ca
     return fitting
 
 
-def only_says_less(pair: judging.Pair) -> bool:
-    """No guard objects, the item has every word of the question, and the question shortens one of its phrasings."""
-    if pair.difference or pair.books.extra or pair.books.extra_context:
-        return False
-    if any(pair.signals[name] for name in ("missing_name", "other_sort", "extra_figure")):
-        return False
-    item = pair.listed.item
-    asked = terms_of(pair.listed.wording, item.prefixes)
-    return any(_shortens(asked, phrasing, pair.books.met) for phrasing in item.phrasings)
-
-
-def _shortens(asked: tuple[Term, ...], phrasing: tuple[Term, ...], met: frozenset[str]) -> bool:
-    """Leaving out a whole phrase, as "for domestic flights", asks something wider. Names that swap ask the reverse."""
-    phrases = [list(terms) for counts, terms in groupby(phrasing, lambda term: term.counts) if counts]
-    names = [term.key for term in phrasing if term.name or term.exact]
-    in_order = [term.key for term in asked if term.key in names] == names
-    return in_order and all(any(term.key in met for term in phrase) for phrase in phrases)
-
-
 def _is_terse_for(stock: Stock, words: str, candidate: Candidate) -> bool:
     pairs = judging.pairs_for(prepare(words, stock.questions), stock.questions)
-    return any(pair.revision_id == candidate.step.revision_id and only_says_less(pair) for pair in pairs)
+    return any(only_says_less(pair, pairs) for pair in pairs if pair.revision_id == candidate.step.revision_id)
 
 
 def _completed(scope: Scope, stock: Stock, found: Found, candidate: Candidate, before: Memory) -> list[Candidate]:

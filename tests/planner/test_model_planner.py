@@ -24,7 +24,7 @@ TAKES_OVER = "The local planner takes over."
 @pytest.fixture
 def doubting(monkeypatch):
     """The local judge is sure of nothing but a stored phrasing, so every close item is left to the model."""
-    monkeypatch.setitem(CUT_OFFS, Strictness.BALANCED, 1.1)
+    monkeypatch.setitem(CUT_OFFS, Strictness.BALANCED, 1 - 1e-12)
 
 
 def rows(reply):
@@ -88,6 +88,15 @@ def test_unusable_plan_is_replaced_by_the_local_one_which_is_still_checked(model
         assert (rows(reply), TAKES_OVER in notes(reply)) == ([[[7]]], True), name
     assert len(model.asked("Verdict")) == len(plans)
     assert "41 percent" not in sent(model)
+
+
+def test_schema_leaves_a_model_no_room_to_run_on(model, ask):
+    ask(SHIPPED)
+    plan, verdict = (each["body"]["response_format"]["json_schema"]["schema"] for each in model.received)
+    steps, fields = plan["properties"]["steps"], plan["$defs"]["Narrowed"]["properties"]
+    assert (steps["minItems"], steps["maxItems"], fields["values"]["maxItems"]) == (1, 1, 2)
+    assert (fields["question"]["enum"], fields["candidate"]["anyOf"][0]["enum"]) == (["q1"], ["q1c1"])
+    assert verdict["properties"]["reason"]["maxLength"] == 200
 
 
 def test_changed_number_is_never_bound(model, ask):
@@ -192,6 +201,13 @@ def test_model_cannot_settle_a_wider_or_reversed_question(model, ask, doubting, 
     monkeypatch.setattr("kb.planner.model_leeway.LEAST_CONFIDENCE", 0)
     publish("qa", "drop", questions=["When does bag drop close for domestic flights?"], answer="At 30 minutes.")
     publish("qa", "trip", questions=["Leaving Oslo for Lisbon, how long is the trip?"], answer="Four hours.")
-    assert keys(ask("domestic bag drop close")) == ["drop"]
-    for question in ("When does bag drop close?", "Leaving Lisbon for Oslo, how long is the trip?"):
+    publish("qa", "bell", questions=["What is the price of the TR-10 bell?"], answer="9 dollars.")
+    publish("qa", "fee", questions=["What is the annual fee on the Gold card?"], answer="90 dollars.")
+    publish("qa", "limit", questions=["What is the limit on the Gold card?"], answer="9,000 dollars.")
+    assert keys(ask("gold annual fee?")) == ["fee"]
+    for question in (
+        "When does bag drop close for flights?",
+        "Leaving Lisbon for Oslo, how long is the trip?",
+        "TR-10 price",
+    ):
         assert ask(question)["parts"] == []
