@@ -175,9 +175,10 @@ def test_faithful_rewriting_reads_what_the_local_planner_cannot(model, ask):
 
 
 def test_faithful_split_answers_each_part(model, ask):
-    message = "Warranty on the TR-20, and hours... when is the workshop open"
-    model.script("Rewriting", rewritten(("Warranty on the TR-20", "What is the warranty on the TR-20?")))
-    assert ask(message)["parts"] == []
+    message = "What is the warranty on the TR-20, and do you rent out kayaks?"
+    model.script("Rewriting", rewritten(("What is the warranty on the TR-20", "What is the warranty on the TR-20?")))
+    reply = ask(message)
+    assert (reply["reason"], "It leaves out" in notes(reply)) == ("partly_covered", True)
 
     model.script(
         "Rewriting",
