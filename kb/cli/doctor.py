@@ -38,4 +38,5 @@ def doctor(as_json: bool) -> None:
         if finding.remedy:
             click.echo(f"{'':20} Remedy: {finding.remedy}")
     if faults:
-        sys.exit(f"Faults found: {faults}.")
+        click.echo(f"Faults found: {faults}.", err=True)
+        sys.exit(1)

@@ -64,10 +64,10 @@ class Limits:
     def _count_here(self, user_id: int, limit: int, ticket: str) -> float:
         with self._lock:
             now = monotonic()
-            recent = {each: at for each, at in self._asked.get(user_id, {}).items() if at > now - WINDOW}
+            recent = {each: at for each, at in self._asked.get(user_id, {}).items() if now - at < WINDOW}
             self._asked[user_id] = recent
             if len(recent) >= limit:
-                return list(recent.values())[-limit] + WINDOW - now
+                return WINDOW - (now - list(recent.values())[-limit])
             recent[ticket] = now
             return 0
 

@@ -26,7 +26,8 @@ def switches(request: SignedIn) -> HttpResponse:
         found = switching.switches(request.user)
         groups = [(target, EFFECTS[target], [each for each in found if each.target == target]) for target in EFFECTS]
         context = {"section": "switches", "groups": groups, "longest_reason": switching.LONGEST_REASON}
-        return render(request, "operations/switches.html", context)
+        all_stopped = any(each.stop for each in found if each.target == Target.ALL_AGENTS)
+        return render(request, "operations/switches.html", context | {"all_stopped": all_stopped})
     target, key = request.POST.get("target", ""), request.POST.get("key", "")
     try:
         if resuming := request.POST.get("action") == "resume":

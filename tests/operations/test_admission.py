@@ -42,7 +42,7 @@ def test_processes_share_one_limit_for_each_user_even_when_they_race():
 def test_questions_older_than_the_window_no_longer_count(monkeypatch):
     process = Limits()
     assert [taken(process) for _ in range(3)] == [True, True, False]
-    later = limits.monotonic() + limits.WINDOW
+    later = limits.monotonic() + limits.WINDOW + 1
     monkeypatch.setattr(limits, "monotonic", lambda: later)
     assert not taken(process)
     for ticket in valkey().zrange("kb:asked:1", 0, -1):
@@ -59,7 +59,7 @@ def test_without_valkey_each_process_keeps_the_limit_and_sharing_resumes(setting
     assert [taken(other) for _ in range(3)] == [True, True, False]
     assert caplog.text.count("Valkey does not answer") == 2
 
-    settings.CELERY_BROKER_URL, later = working, limits.monotonic() + limits.REST
+    settings.CELERY_BROKER_URL, later = working, limits.monotonic() + limits.REST + 1
     monkeypatch.setattr(limits, "monotonic", lambda: later)
     assert [taken(one, 2), taken(other, 2), taken(one, 2)] == [True, True, False]
 

@@ -12,6 +12,7 @@ from kb.quality.recalls.models import Recall
 from kb.quality.recalls.sameness import corrects
 from kb.review.models import Revision
 from kb.review.scope import Scope
+from kb.switches.state import agent_is_stopped
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,19 @@ def revisions_given(reply: dict[str, Any]) -> set[int]:
 
 
 def alerts_for(recalls: Collection[Recall], asker: User, scope: Scope | None) -> dict[Recall, Alert]:
-    """Without a scope, the asker can no longer use the agent, and is offered no corrected answer."""
+    """Without a scope, the asker can no longer use the agent, and is offered no corrected answer.
+
+    Nor does a stopped agent offer one.
+    """
     if not recalls:
         return {}
     wrong = [recall.revision for recall in recalls]
     visible = {*Revision.objects.visible_to(asker).filter(pk__in=[r.pk for r in wrong]).values_list("pk", flat=True)}
-    served = Revision.objects.servable(scope) if scope else Revision.objects.none()
+    served = (
+        Revision.objects.servable(scope)
+        if scope and not agent_is_stopped(scope.agent.slug)
+        else Revision.objects.none()
+    )
     current = {each.item_id: each for each in served.filter(item__in=[r.item_id for r in wrong]).select_related("item")}
     alerts = {}
     for recall in recalls:
