@@ -15,6 +15,7 @@ import torch
 import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from kb.language import tuning
 from kb.language.revisions import REVISIONS
 
 EMBEDDERS = ("KB_EMBEDDER", "KB_MATCHER")
@@ -49,11 +50,13 @@ def export(setting: str, name: str, folder: Path) -> None:
     partial = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
+    traced = partial / "traced" / "model.onnx"
+    traced.parent.mkdir()
     with torch.no_grad():
         torch.onnx.export(
             graph,
             tuple(sample.values()),
-            str(partial / "model.onnx"),
+            str(traced),
             input_names=list(sample),
             output_names=["output"],
             dynamic_axes={each: {0: "batch", 1: "tokens"} for each in sample} | {"output": {0: "batch"}},
@@ -62,11 +65,14 @@ def export(setting: str, name: str, folder: Path) -> None:
         )
         other = encode(OTHER_SAMPLES)
         expected = graph(*other.values()).numpy()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(partial / "model.onnx", options, providers=["CPUExecutionProvider"])
-    got = session.run(None, {each.name: other[each.name].numpy() for each in session.get_inputs()})[0]
-    if not np.allclose(got, expected, atol=2e-3):
+    feed = {each: tensor.numpy() for each, tensor in other.items()}
+    tuned = partial / "model.onnx"
+    tuning.settle(traced, tuned)
+    shutil.rmtree(traced.parent)
+    whole = tuned.read_bytes()
+    if tuning.keep_first_token(tuned) and not _gives(tuned, feed, expected):
+        tuned.write_bytes(whole)
+    if not _gives(tuned, feed, expected):
         raise ValueError("its ONNX export does not give the model's own results")
 
     tokenizer.backend_tokenizer.save(str(partial / "tokenizer.json"))
@@ -75,6 +81,14 @@ def export(setting: str, name: str, folder: Path) -> None:
     about = {"model": name, "longest": min(longest, 512), "padding": tokenizer.pad_token_id, "labels": labels}
     (partial / "about.json").write_text(json.dumps(about))
     partial.rename(folder)
+
+
+def _gives(graph: Path, feed: dict[str, Any], expected: Any) -> bool:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    got = session.run(None, {each.name: feed[each.name] for each in session.get_inputs()})[0]
+    return bool(np.allclose(got, expected, atol=2e-3))
 
 
 def _offline(name: str) -> bool:

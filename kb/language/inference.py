@@ -33,33 +33,28 @@ def embed(texts: Sequence[str], task: Task = Task.EMBEDDER) -> Floats:
     """One unit vector a row."""
     if not texts:
         return np.zeros((0, 0), np.float32)
-    model = network(task)
-    vectors = np.stack(_run(model, [model.tokenizer.encode(text) for text in texts]))
+    vectors = np.stack([vector for _, vector in run(task, [(text,) for text in texts])])
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
 
 def rerank(question: str, passages: Sequence[str]) -> list[float]:
     """A logit for each passage: the higher, the more it bears on the question."""
-    model = network(Task.RERANKER)
-    return [float(row[0]) for row in _run(model, [model.tokenizer.encode(question, each) for each in passages])]
+    return [float(row[0]) for _, row in run(Task.RERANKER, [(question, each) for each in passages])]
 
 
 def entail(pairs: Sequence[tuple[str, str]]) -> Floats:
     """For each premise and hypothesis, a row of probabilities: entailment, neutral, contradiction."""
     if not pairs:
         return np.zeros((0, 3), np.float32)
-    model = network(Task.ENTAILMENT)
-    logits = np.stack(_run(model, [model.tokenizer.encode(*pair) for pair in pairs]))
+    logits = np.stack([row for _, row in run(Task.ENTAILMENT, pairs)])
     weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    columns = [model.labels.index(label) for label in ("entailment", "neutral", "contradiction")]
+    columns = [network(Task.ENTAILMENT).labels.index(label) for label in ("entailment", "neutral", "contradiction")]
     return np.asarray((weights / weights.sum(axis=1, keepdims=True))[:, columns], np.float32)
 
 
 def read(question: str, passages: Sequence[str]) -> list[Span]:
     """The best span of each passage, as character offsets. Text past the model's 512 tokens is not read."""
-    model = network(Task.READER)
-    encodings = [model.tokenizer.encode(question, each) for each in passages]
-    return [_best_span(encoding, logits) for encoding, logits in zip(encodings, _run(model, encodings), strict=True)]
+    return [_best_span(*each) for each in run(Task.READER, [(question, each) for each in passages])]
 
 
 def _best_span(encoding: Any, logits: Floats) -> Span:
@@ -74,7 +69,14 @@ def _best_span(encoding: Any, logits: Floats) -> Span:
     return Span(encoding.offsets[inside[first]][0], encoding.offsets[inside[last]][1], margin)
 
 
-def _run(model: Network, encodings: list[Any]) -> list[Floats]:
+def run(task: Task, inputs: Sequence[tuple[str, ...]]) -> list[tuple[Any, Floats]]:
+    """For each text or pair of texts, its tokens and the model's output. All inference goes through here."""
+    model = network(task)
+    encodings = [model.tokenizer.encode(*texts) for texts in inputs]
+    return list(zip(encodings, _batched(model, encodings), strict=True))
+
+
+def _batched(model: Network, encodings: list[Any]) -> list[Floats]:
     """Batches texts of like length, since padding costs as much as text."""
     results: dict[int, Floats] = {}
     waiting = sorted(range(len(encodings)), key=lambda i: -len(encodings[i]))

@@ -5,7 +5,6 @@ Serving needs only onnxruntime and the tokenizer, which load in a fraction of Py
 
 import hashlib
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -18,8 +17,9 @@ from django.conf import settings
 from filelock import FileLock
 
 from kb.errors import Problem
+from kb.language.sessions import open_session
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 
 
 class Task(StrEnum):
@@ -98,17 +98,9 @@ def _prepare(tasks: list[Task]) -> None:
 
 
 def _load(folder: Path) -> Network:
-    import onnxruntime
     from tokenizers import Tokenizer
 
-    options = onnxruntime.SessionOptions()
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or min(cores, 8))
-    # Each model has its own threads, and idle ones that spin would starve the model that is working.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+    session = open_session(folder / "model.onnx")
     about = json.loads((folder / "about.json").read_text())
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
