@@ -7,11 +7,12 @@ from datetime import date
 from kb.documents.blocks import tidy
 from kb.documents.chunking import context
 from kb.documents.citing import Citation, cite, text_of
+from kb.documents.collection import are_searchable
 from kb.documents.confidence import confidence
 from kb.documents.keywords import LONGEST_TERM
 from kb.documents.models import Posting
 from kb.documents.reading import Reading, leans_back, read_passage, snippet
-from kb.documents.search import Passage, ambiguous_field, filters_for, neighbours, search, searchable
+from kb.documents.search import Passage, ambiguous_field, filters_for, neighbours, search
 from kb.documents.steps import names_the_section, run_of_steps
 from kb.language.codes import find_codes
 from kb.language.inference import embed
@@ -51,8 +52,7 @@ def answer_from_documents(scope: Scope, question: str) -> Finding:
     empty = "No document passes the filters." if filters else "There are no documents to search."
     finding = _find(question, passages) if passages else Finding(None, (), empty)
     # The models take a while, and access may have ended meanwhile.
-    used = {passage.revision_id for passage in passages}
-    if searchable(scope).filter(pk__in=used).count() < len(used):
+    if not are_searchable(scope, {passage.revision_id for passage in passages}):
         return Finding(None, (), "The documents changed while the question was being answered.")
     results = () if finding.text else _results(question, passages)
     return replace(finding, considered=passages, results=results, filters=filters.description if filters else "")

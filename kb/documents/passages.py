@@ -10,6 +10,7 @@ from django.db.models.functions import Substr
 from kb.documents.blocks import Shape
 from kb.documents.content import Authority, DocumentContent
 from kb.documents.models import Chunk, StoredText
+from kb.review.models import Revision
 
 _HEADING = re.compile(r"\n#+ ")
 
@@ -44,8 +45,10 @@ class Passage:
 
 def load_passages(ids: Sequence[int]) -> list[Passage]:
     """In the order of the chunks' ids as given. A chunk that has been deleted meanwhile is left out."""
-    chunks = Chunk.objects.defer("embedding").select_related("revision__item").in_bulk(ids)
-    return [_passage(chunks[pk]) for pk in ids if pk in chunks]
+    chunks = Chunk.objects.defer("embedding").in_bulk(ids)
+    revisions = Revision.objects.filter(pk__in={chunk.revision_id for chunk in chunks.values()}).select_related("item")
+    documents = {each.pk: (each, each.read(DocumentContent)) for each in revisions}
+    return [_passage(chunks[pk], *documents[chunks[pk].revision_id]) for pk in ids if pk in chunks]
 
 
 def neighbours(passage: Passage) -> tuple[Passage | None, Passage | None]:
@@ -55,8 +58,8 @@ def neighbours(passage: Passage) -> tuple[Passage | None, Passage | None]:
     before = chunks.filter(start__lt=passage.start).order_by("start").last()
     after = chunks.filter(start__gt=passage.start).order_by("start").first()
     return (
-        _passage(before) if before and _in_section(passage, before, before.end, passage.start) else None,
-        _passage(after) if after and _in_section(passage, after, passage.end, after.start) else None,
+        _alone(before) if before and _in_section(passage, before, before.end, passage.start) else None,
+        _alone(after) if after and _in_section(passage, after, passage.end, after.start) else None,
     )
 
 
@@ -69,9 +72,11 @@ def _in_section(passage: Passage, chunk: Chunk, gap_start: int, gap_end: int) ->
     return not _HEADING.search(between or "")
 
 
-def _passage(chunk: Chunk) -> Passage:
-    revision = chunk.revision
-    content = revision.read(DocumentContent)
+def _alone(chunk: Chunk) -> Passage:
+    return _passage(chunk, chunk.revision, chunk.revision.read(DocumentContent))
+
+
+def _passage(chunk: Chunk, revision: Revision, content: DocumentContent) -> Passage:
     return Passage(
         document=revision.item.key,
         title=revision.title,

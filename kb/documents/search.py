@@ -3,20 +3,14 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from django.db.models import QuerySet, TextField
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
-
 from kb.documents import keywords, vectors
 from kb.documents.blocks import tidy
 from kb.documents.chunking import as_searched
+from kb.documents.collection import collection, searchable, superseded
 from kb.documents.copies import ambiguous_field, without_copies
 from kb.documents.filters import Filters, choose_filters
-from kb.documents.models import StoredText
 from kb.documents.passages import Passage, load_passages, neighbours
 from kb.language.inference import rerank
-from kb.review import kinds
-from kb.review.models import Revision, RevisionQuerySet
 from kb.review.scope import Scope
 
 __all__ = ["Passage", "ambiguous_field", "filters_for", "neighbours", "search", "searchable", "superseded"]
@@ -28,26 +22,9 @@ LEAST_RERANKED = 8
 FUSION_DAMPING = 2
 
 
-def superseded(scope: Scope) -> set[str]:
-    """Keys of documents that have been replaced, even if by one that this asker may not read."""
-    return set(_replaced_keys(scope))
-
-
-def _replaced_keys(scope: Scope) -> QuerySet[Revision, str]:
-    documents = Revision.objects.in_force(scope).of(kinds.DOCUMENT)
-    replacing = documents.annotate(replaces=Cast(KT("content__supersedes"), TextField())).filter(replaces__isnull=False)
-    return replacing.values_list("replaces", flat=True)
-
-
-def searchable(scope: Scope) -> RevisionQuerySet:
-    """One statement, so that a document published meanwhile cannot appear beside the one that it replaces."""
-    return Revision.objects.servable(scope).of(kinds.DOCUMENT).exclude(item__key__in=_replaced_keys(scope))
-
-
 def filters_for(scope: Scope, question: str) -> Filters:
     """The filters that `search` applies to this question."""
-    visible = searchable(scope).order_by("pk").values_list("content__metadata", flat=True)
-    return choose_filters(scope, tidy(question), (metadata or {} for metadata in visible))
+    return choose_filters(scope, tidy(question), (alike.metadata for alike in collection(scope)))
 
 
 def search(scope: Scope, question: str, most: int = 20) -> list[Passage]:
@@ -64,16 +41,16 @@ def search(scope: Scope, question: str, most: int = 20) -> list[Passage]:
 
 def _rankings(scope: Scope, question: str, depth: int) -> tuple[list[int], list[int]]:
     """Ids of chunks, by vector and by keyword. Both searches see only the revisions that pass every filter."""
-    stored = StoredText.objects.filter(revision__in=searchable(scope)).order_by("pk")
-    rows = stored.values_list("revision__content__metadata", "pk", "chunk_count", "term_count")
-    filters = choose_filters(scope, question, (row[0] or {} for row in rows))
-    sizes = [row[1:] for row in rows if filters.admits(row[0] or {})]
-    if not question or not sizes:
+    visible = collection(scope)
+    filters = choose_filters(scope, question, (alike.metadata for alike in visible))
+    admitted = [alike for alike in visible if filters.admits(alike.metadata)]
+    if not question or not admitted:
         return [], []
-    revisions, chunk_counts, term_counts = zip(*sizes, strict=True)
+    revisions = [pk for alike in admitted for pk in alike.revisions]
+    chunks, terms = sum(alike.chunks for alike in admitted), sum(alike.terms for alike in admitted)
     return (
-        vectors.nearest(question, revisions, sum(chunk_counts), depth),
-        keywords.best_matches(question, revisions, sum(chunk_counts), sum(term_counts), depth),
+        vectors.nearest(question, revisions, chunks, depth),
+        keywords.best_matches(question, revisions, chunks, terms, depth),
     )
 
 

@@ -18,6 +18,8 @@ _stemmers = threading.local()
 
 def fold(text: str) -> str:
     """Text without what a person would not call a difference: case, Latin accents, width, curly marks, padding."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters: list[str] = []
     for character in unicodedata.normalize("NFKD", text.casefold()):
         # In other scripts a mark makes another letter.

@@ -3,10 +3,10 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
+from django.db.models import BinaryField, Func
 
 from kb.errors import Problem
 from kb.language.inference import embed
@@ -21,6 +21,10 @@ MOST_KEPT_PHRASINGS = 100_000
 
 # These caches cannot outlive a change: what a revision says is fixed, and what is servable is asked anew each time.
 _entries: LRUCache[tuple[int, str, Glossary], Entry] = LRUCache(MOST_KEPT_PHRASINGS, lambda entry: len(entry.texts))
+# A shelf has its own copy of its vectors, and tables that take as much room as about a thousand more.
+_shelves: LRUCache[object, Shelf] = LRUCache(
+    MOST_KEPT_PHRASINGS, lambda shelf: min(len(shelf.texts) + 1000, MOST_KEPT_PHRASINGS)
+)
 _keeping = threading.Lock()
 
 
@@ -53,7 +57,7 @@ def entry_of(
     return Entry(revision_id, tuple(phrasings), texts, question_vectors(texts), examples, glossary.apply(answer))
 
 
-@lru_cache(maxsize=16)
+@cached(_shelves, lock=_keeping)
 def _shelf(revision_ids: tuple[int, ...], model: str, glossary: Glossary) -> Shelf:
     with _keeping:
         found = {pk: _entries[pk, model, glossary] for pk in revision_ids if (pk, model, glossary) in _entries}
@@ -65,16 +69,19 @@ def _shelf(revision_ids: tuple[int, ...], model: str, glossary: Glossary) -> She
 
 
 def _load(revision_ids: list[int], model: str, glossary: Glossary) -> dict[int, Entry]:
-    rows: dict[int, list[Phrasing]] = defaultdict(list)
-    for row in Phrasing.objects.filter(revision__in=revision_ids).order_by("pk"):
-        if row.model != model:
-            raise Problem(f"Some phrasings were indexed with {row.model}, but KB_MATCHER is {model}. Run: kb reindex")
-        rows[row.revision_id].append(row)
+    rows: dict[int, list[tuple[str, bytes]]] = defaultdict(list)
+    # Vectors come in pgvector's binary form, since parsing their text takes seconds for a large agent.
+    packed = Func("embedding", function="vector_send", output_field=BinaryField())
+    stored = Phrasing.objects.filter(revision__in=revision_ids).order_by("pk")
+    for pk, indexed_by, text, vector in stored.values_list("revision", "model", "text", packed):
+        if indexed_by != model:
+            raise Problem(f"Some phrasings were indexed with {indexed_by}, but KB_MATCHER is {model}. Run: kb reindex")
+        rows[pk].append((text, vector))
     entries = {}
     for pk, content in Revision.objects.filter(pk__in=revision_ids).values_list("pk", "content"):
-        phrasings = tuple(row.text for row in rows[pk])
+        phrasings = tuple(text for text, _ in rows[pk])
         texts = tuple(map(glossary.apply, phrasings))
-        vectors = np.array([row.embedding for row in rows[pk]], np.float32)
+        vectors = np.array([np.frombuffer(vector, ">f4", offset=4) for _, vector in rows[pk]], np.float32)
         if changed := [i for i, text in enumerate(texts) if text != phrasings[i]]:
             vectors[changed] = question_vectors([texts[i] for i in changed])
         examples = tuple(map(glossary.apply, content.get("not_questions", ())))

@@ -11,6 +11,7 @@ from kb.matching.question import Question
 from kb.matching.shelf import Shelf
 from kb.matching.shortlist import Listed, shortlist
 from kb.matching.signals import Signals, quick_signals, read_signals
+from kb.matching.vectors import word_vectors
 from kb.matching.weights import total
 
 # An item that is further off than this is not worth a model's reading.
@@ -36,8 +37,11 @@ class Pair:
 
 
 def pairs_for(question: Question, shelf: Shelf) -> list[Pair]:
-    pairs = []
-    for listed in shortlist(question, shelf):
+    pairs, nearest = [], shortlist(question, shelf)
+    # One call for all the words that the accounts will compare costs much less than one for each item.
+    stored = (term for listed in nearest for term in listed.item.forms.terms.values())
+    word_vectors([term.folded for term in (*question.terms, *question.context_terms, *stored) if term.is_word])
+    for listed in nearest:
         books = account(question, listed.item)
         difference = guards.difference(question, listed, books, shelf)
         signals = quick_signals(question, listed, books, shelf) | {"differs": float(difference is not None)}

@@ -15,7 +15,7 @@ from kb.planner.models import Conversation, Turn
 from kb.planner.plan import Memory
 from kb.planner.reply import Reply, SQLPart
 from kb.planner.trace import Trace
-from kb.review.models import Revision
+from kb.review.editions import still_served
 from kb.review.scope import Scope
 
 
@@ -94,7 +94,7 @@ def shown(scope: Scope, turns: list[Turn]) -> list[Shown]:
     named = {
         pk for turn in turns for pk in (*turn.revisions, *_revision_ids(turn.trace), *kept_calls.held_in(turn.trace))
     }
-    servable = {None, *Revision.objects.servable(scope).filter(pk__in=named).values_list("pk", flat=True)}
+    servable = {None, *still_served(scope, named)}
     return [
         Shown(turn, turn.reply, [_only(scope, span, servable) for span in turn.trace])
         if servable.issuperset(turn.revisions) and turn.attributes in (None, scope.asker.attributes)

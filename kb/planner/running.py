@@ -17,6 +17,7 @@ from kb.planner.plan import Found, Plan, Step
 from kb.planner.reply import Citation, DocumentsPart, Part, QAPart, SQLPart
 from kb.planner.trace import Trace
 from kb.review import kinds
+from kb.review.editions import still_served
 from kb.review.models import Approval, Revision
 from kb.review.scope import Scope
 from kb.sql_templates import execution, reading
@@ -79,8 +80,7 @@ def _without_noise(cell: object) -> object:
 def cited(scope: Scope, citations: Iterable[citing.Citation]) -> list[Citation]:
     """As the asker is shown them. A document that was withdrawn meanwhile is left out."""
     citations = list(citations)
-    still = Revision.objects.servable(scope).filter(pk__in=[each.revision_id for each in citations])
-    allowed = set(still.values_list("pk", flat=True))
+    allowed = still_served(scope, [each.revision_id for each in citations])
     return [
         Citation(
             document=each.document,
@@ -123,10 +123,9 @@ def _written(scope: Scope, finding: Finding, found: Found, trace: Trace) -> writ
 
 
 def _servable(scope: Scope, revision_id: int | None) -> Revision:
-    revision = Revision.objects.servable(scope).select_related("item").filter(pk=revision_id or 0).first()
-    if revision is None:
+    if revision_id is None or not still_served(scope, [revision_id]):
         raise Stale(WITHDRAWN)
-    return revision
+    return Revision.objects.select_related("item").get(pk=revision_id)
 
 
 def _badge(revision: Revision) -> dict[str, Any]:

@@ -1,6 +1,6 @@
-"""What one asker can be served by one agent, read once for each question."""
+"""What one asker can be served by one agent, as the database has it when the question comes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kb.curated_qa.content import QAContent
@@ -9,6 +9,7 @@ from kb.matching.index import entry_of, shelf
 from kb.matching.shelf import Shelf
 from kb.planner.workflow import WorkflowContent
 from kb.review import kinds
+from kb.review.editions import for_edition, served
 from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates.execution import runnable
@@ -44,8 +45,14 @@ class Stock:
 
 
 def stock_of(scope: Scope) -> Stock:
+    stock, glossary = _stock(scope), glossary_of(scope.agent.settings.glossary)
+    return stock if stock.glossary == glossary else replace(stock, glossary=glossary)
+
+
+@for_edition(size=lambda stock: len(stock.answers) + len(stock.templates))
+def _stock(scope: Scope) -> Stock:
     keys: dict[str, dict[int, str]] = {kind: {} for kind in kinds.ORDER}
-    for pk, kind, key in Revision.objects.servable(scope).values_list("pk", "item__kind", "item__key"):
+    for pk, (kind, key) in served(scope).items():
         keys[kind][pk] = key
     stock = Stock(
         answers=keys[kinds.QA],

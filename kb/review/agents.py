@@ -115,8 +115,8 @@ class Agent:
         return ZoneInfo(self.settings.timezone)
 
 
-def agents_for(user: User, slug: str | None = None) -> list[Agent]:
-    revisions = Revision.objects.of(kinds.AGENT, slug).live().visible_to(user).order_by("title")
+def agents_for(user: User, slug: str | None = None, groups: tuple[str, ...] | None = None) -> list[Agent]:
+    revisions = Revision.objects.of(kinds.AGENT, slug).live().visible_to(user, groups).order_by("title")
     return [_agent(*row) for row in revisions.values_list("item__key", "item_id", "pk", "content_hash")]
 
 

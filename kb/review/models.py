@@ -64,13 +64,17 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         revisions = self.of(kind, key)
         return revisions.filter(state__in=OPEN).first() or revisions.live().first()
 
-    def visible_to(self, user: User) -> Self:
-        """Revisions whose own restrictions admit the user, as do those of the item's last published revision."""
+    def visible_to(self, user: User, groups: tuple[str, ...] | None = None) -> Self:
+        """Revisions whose own restrictions admit the user, as do those of the item's last published revision.
+
+        `groups` are the user's, if the caller has read them already.
+        """
         if user.is_operator:
             return self.all()
         if not user.is_active:
             return self.none()
-        admitted = _admits(list(user.groups.values_list("name", flat=True)), user.clearance)
+        groups = tuple(user.groups.values_list("name", flat=True)) if groups is None else groups
+        admitted = _admits(groups, user.clearance)
         barred = Revision.objects.last_published().filter(item=OuterRef("item")).exclude(admitted)
         return self.filter(admitted).exclude(Exists(barred))
 
@@ -245,6 +249,15 @@ class Publication(models.Model):
                 ],
             )
         ]
+
+
+class Edition(models.Model):
+    """A trigger adds one whenever a publication, a bundle or an item changes. The last names what is served now."""
+
+    # Random, so that an edition that was rolled back, or that is another database's, is never taken for this one.
+    stamp = models.UUIDField()
+    # The latest time at which any publication has been set to start or end.
+    settled_at = models.DateTimeField()
 
 
 class Schedule(models.Model):

@@ -8,12 +8,15 @@ from django.utils import timezone
 
 from kb.accounts.models import User
 from kb.errors import Forbidden, Invalid
-from kb.review.agents import Agent, agent_for
+from kb.review.agents import Agent, agents_for
 from kb.review.content import KEY, UNSTORABLE
+from kb.review.editions import Kept
 from kb.review.publishing import settle_scheduled
 
 MOST_FILTER_VALUES = 200
 LONGEST_FILTER_TEXT = 1000
+
+_agents: Kept[list[Agent]] = Kept(size=len)
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,12 @@ class Scope:
 def scope_for(asker: User, slug: str, now: datetime | None = None, *, filters: object = None) -> Scope:
     """Make one for each question, so that a change of permissions holds from the next. A naive `now` is the agent's."""
     settle_scheduled()
-    agent = agent_for(asker, slug) if KEY.fullmatch(slug) else None
-    if agent is None:
-        raise Forbidden(f"There is no published agent {slug!r} that {asker.username} may use.")
-    now = now or timezone.now()
     groups = tuple(asker.groups.values_list("name", flat=True))
+    key = (slug, frozenset(groups), asker.clearance, asker.is_active, asker.is_operator)
+    agents = _agents.get(key, lambda: agents_for(asker, slug, groups)) if KEY.fullmatch(slug) else []
+    if not agents:
+        raise Forbidden(f"There is no published agent {slug!r} that {asker.username} may use.")
+    agent, now = agents[0], now or timezone.now()
     return Scope(agent, asker, groups, now if now.tzinfo else now.replace(tzinfo=agent.zone), read_filters(filters))
 
 

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
 
 from django.conf import settings
 from sqlglot import exp
 
 from kb.review import kinds
+from kb.review.editions import for_edition
 from kb.review.models import Revision
 from kb.review.scope import Scope
 from kb.sql_templates import conditions, dialects, dropping, gate
@@ -31,6 +33,8 @@ Cell = str | int | float | Decimal | bool | None
 
 log = logging.getLogger(__name__)
 
+_parsed = lru_cache(maxsize=256)(dialects.parse)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -43,12 +47,21 @@ class Result:
 
 def source_for(scope: Scope, template_revision: Revision) -> Revision | None:
     """None means that the template does not exist for this asker."""
-    sources = Revision.objects.servable(scope).of(kinds.SOURCE, template_revision.content["source"])
-    return sources.select_related("item").first()
+    return _sources(scope).get(template_revision.content["source"])
+
+
+@for_edition(size=len)
+def _sources(scope: Scope) -> dict[str, Revision]:
+    return {each.item.key: each for each in Revision.objects.servable(scope).of(kinds.SOURCE).select_related("item")}
 
 
 def runnable(scope: Scope) -> list[tuple[Revision, Revision]]:
     """Each template that the asker may run, with its source."""
+    return list(_runnable(scope))
+
+
+@for_edition(size=len)
+def _runnable(scope: Scope) -> list[tuple[Revision, Revision]]:
     servable = Revision.objects.servable(scope).filter(item__kind__in=(kinds.SOURCE, kinds.TEMPLATE))
     revisions = list(servable.select_related("item").order_by("item__key"))
     sources = {each.item.key: each for each in revisions if each.item.kind == kinds.SOURCE}
@@ -93,7 +106,7 @@ def fill(template: TemplateContent, source: Revision, filling: Filling) -> tuple
     if {name.lower() for name in filling.dropped} - {name.lower() for name in template.droppable}:
         raise Refused("The filling drops a column that is not droppable.")
 
-    tree = dialects.parse(template.sql, layer.engine)
+    tree = _parsed(template.sql, layer.engine).copy()
     bindings: dict[str, Sequence[Bound]] = {}
     for name, parameter in template.parameters.items():
         if name in given:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from sqlglot import exp
@@ -21,6 +22,10 @@ from kb.sql_templates.layer import Engine, SourceContent
 from kb.sql_templates.models import ValueScan
 
 MOST_VALUES = 200_000
+_SCAN = """
+    SELECT id, changed_at FROM sql_templates_valuescan
+    WHERE source_id = %s AND location = %s AND "column" = %s AND audience = %s
+"""
 
 Held = str | int | float
 _Loaded = tuple[tuple[str, ...], dict[str, tuple[Held, ...]]]
@@ -66,10 +71,15 @@ def _stored(
     source: Revision, column: str, audience: str = "", attributes: gate.Attributes = gate.Unfiltered.EVERY_ROW
 ) -> _Loaded:
     _place(_layer(source, source.content_hash), column)
-    row = _scans(source, column).filter(audience=audience).only("changed_at").first()
-    row = row or _store(source, column, audience, attributes)
+    with connection.cursor() as cursor:
+        # A question asks this of many columns, and the ORM takes longer to build it than the database to answer.
+        cursor.execute(_SCAN, [source.item_id, source.content["location"], column, audience])
+        found = cursor.fetchone()
+    if found is None:
+        row = _store(source, column, audience, attributes)
+        found = row.pk, row.changed_at
     try:
-        return (_loaded_for_audience if audience else _loaded_for_all)(row.pk, row.changed_at)
+        return (_loaded_for_audience if audience else _loaded_for_all)(*found)
     except ValueScan.DoesNotExist:
         # A sync removed it between the two reads.
         return _stored(source, column, audience, attributes)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from rapidfuzz import process
@@ -157,11 +158,16 @@ def _key(name: str) -> str:
     return "".join(re.findall(r"[^\W_]+", fold(name).replace("&", "and")))
 
 
+# Each word of a question is looked up for each parameter of each template.
+_word_key = lru_cache(maxsize=1000)(_key)
+
+
 def _stretches(words: Sequence[Word], longest: int) -> Iterator[tuple[int, int, str]]:
+    parts = [_word_key(word.typed) for word in words]
     for first in range(len(words)):
         key = ""
         for end in range(first + 1, min(first + longest, len(words)) + 1):
-            if part := _key(words[end - 1].typed):
+            if part := parts[end - 1]:
                 key += part
                 yield first, end, key
             elif not key:
