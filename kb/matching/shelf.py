@@ -23,6 +23,7 @@ from kb.matching.vectors import question_vectors
 
 GRAM_BUCKETS = 1 << 18
 USUAL_NARROWNESS = 0.25
+LEAST_WITH_OWN_NAME = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,16 @@ class Shelf:
         """Terms that the items write with a capital wherever they do not open a sentence."""
         terms = [term for text in self.texts for term in self.terms(text)[1:]]
         return frozenset({term.key for term in terms if term.name} - {term.key for term in terms if not term.name})
+
+    @cached_property
+    def own_name(self) -> str:
+        """The organisation's name, if one stands out: many items have it, and an answer uses it without being asked."""
+        counts = [*sorted(((self.spread[name], name) for name in self.names), reverse=True), (0, ""), (0, "")]
+        (most, name), (second, _) = counts[:2]
+        if most < max(LEAST_WITH_OWN_NAME, 2 * second, len(self.entries) / 5):
+            return ""
+        unasked = (e for e in self.entries if all(term.key != name for text in e.texts for term in self.terms(text)))
+        return name if any(term.key == name for entry in unasked for term in self.terms(entry.answer)) else ""
 
     @cached_property
     def narrowness(self) -> float:

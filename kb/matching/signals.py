@@ -86,7 +86,9 @@ def _of_the_item(item: Profile, books: Account, shelf: Shelf) -> Signals:
     # A term that every phrasing has is the item's point.
     needs = (gap.distance * rarity(key, shelf) * (item.uses[key] / count) ** 2 for key, gap in missing.items())
     needed = max(needs, default=0)
-    names = [max((gap.distance for gap in gaps if gap.term.key in shelf.names), default=0) for gaps in absent]
+    # The organisation's own name goes without saying, unless another stands in its place.
+    telling = shelf.names if any(gap.term.name for gap in books.extra) else shelf.names - {shelf.own_name}
+    names = [max((gap.distance for gap in gaps if gap.term.key in telling), default=0) for gaps in absent]
     met = [key for key in books.met if key in item.uses]
     others = (len(shelf.texts) - count + FEW) / len(shelf.entries)
     return {

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from kb.language.clauses import has_substance
-from kb.language.english import PREPOSITIONS
+from kb.language.english import FUNCTION_WORDS, PREPOSITIONS
 
 _REQUEST = re.compile(
     r"\b(?:(?:tell|give|show|send|get) (?:me|us)(?: about)?|(?:like|want|need) to know|(?:i|we) (?:need|want)(?! to)"
@@ -12,8 +12,9 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 _AND = "(?:and|plus|as well as)"
+_OWNER = rf"(?!(?:{'|'.join(sorted(FUNCTION_WORDS))}|let|here)['’])\w+['’]s"
 # A bare noun after a comma is more often one more value: "sales in Spain, France and Italy".
-_NEXT = re.compile(rf"(?:, (?:{_AND} )?| {_AND} )(?=(?:the|my|our|your|its|their) |\w+['’]s )", re.IGNORECASE)
+_NEXT = re.compile(rf"(?:, (?:{_AND} )?| {_AND} )(?=(?:the|my|our|your|its|their) |{_OWNER} )", re.IGNORECASE)
 _TAIL = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) .*", re.IGNORECASE)
 
 

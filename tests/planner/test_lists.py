@@ -16,6 +16,7 @@ from tests.shop import keys
             ("the size of a van", "the age of a van", "the cost of a van"),
         ),
         ("Show me sales in Spain, France and Italy", None),
+        ("What's the weight, and what's the price?", None),
         ("What is the weight and the price?", None),
         ("If I resign, my manager decides what?", None),
     ],
