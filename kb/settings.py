@@ -16,6 +16,7 @@ import django_stubs_ext
 
 from kb import home
 from kb.errors import Problem
+from kb.oidc_settings import read_oidc, read_passwords
 
 django_stubs_ext.monkeypatch()
 
@@ -289,6 +290,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "kb.operations.middleware.observed",
+    "kb.accounts.content_policy.content_policy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -326,12 +328,28 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "/"
+OIDC = read_oidc()
+KB_PASSWORDS = read_passwords(OIDC)
+KB_LOCKOUT_FAILURES = int(_positive("KB_LOCKOUT_FAILURES", 5, whole=True))
+KB_LOCKOUT_MINUTES = min(_positive("KB_LOCKOUT_MINUTES", 15), 24 * 60)
+SESSION_COOKIE_AGE = math.ceil(3600 * min(_positive("KB_SESSION_HOURS", 12), 24 * 365))
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["kb.api.tokens.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Countersign",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+    "POSTPROCESSING_HOOKS": [],
+    # It would describe every view, and those of other protocols have schemas of their own.
+    "ENABLE_DJANGO_DEPLOY_CHECK": False,
 }
 
 # The form of a source has several fields for each column.
@@ -348,13 +366,20 @@ if KB_PUBLIC_URL:
     _host = urlsplit(KB_PUBLIC_URL).hostname or ""
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [KB_PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = KB_PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = KB_PUBLIC_URL.startswith("https:")
+# Probes and scrapers reach a process directly, past the proxy.
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+# Browsers' preload lists take no host with less than a year, so the default commits nobody to them.
+_hsts_days = _limit("KB_HSTS_DAYS", 180) or 0
+SECURE_HSTS_SECONDS = _hsts_days * 86_400 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Browsers share cookies between the ports of a host, so each installation names its own.
 _installation = KB_PUBLIC_URL or repr([DATABASES["default"][part] for part in ("HOST", "PORT", "NAME")])
 _suffix = hashlib.sha256(_installation.encode()).hexdigest()[:8]
 SESSION_COOKIE_NAME = f"kb-session-{_suffix}"
 CSRF_COOKIE_NAME = f"kb-csrf-{_suffix}"
+BROWSER_COOKIE_NAME = f"kb-browser-{_suffix}"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 CELERY_BROKER_URL = _broker()
@@ -394,6 +419,7 @@ LOGGING = {
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "kb.accounts": {"level": _log_level},
         "kb.operations": {"level": _log_level},
         # Django's own handlers print nothing with DEBUG off, and mail the rest.
         "django": {"handlers": [], "level": "WARNING"},

@@ -19,11 +19,17 @@ WORKERS = STAFF - AUDITOR
 TABLE = {
     "": [(PUBLIC, "alive ready")],
     "accounts": [
-        (PUBLIC, "sign-in sign-out link"),
+        (PUBLIC, "sign-in sign-out link oidc oidc-callback"),
         (SIGNED_IN, "account password email new-token revoke-token"),
-        (ADMIN, "users new-user user issue-link deactivate reactivate"),
+        (ADMIN, "users new-user user issue-link unlock deactivate reactivate"),
     ],
-    "api": [(TOKEN, "ask")],
+    "api": [
+        (PUBLIC, "schema reference unknown"),
+        (TOKEN, "me token agents ask conversations conversation turn feedback workflow cited-file"),
+        (TOKEN, "items item revisions revision submit withdraw teach queue comparison preview comments assignee"),
+        (TOKEN, "approve reject unschedule retire restore recall delete hold release documents file"),
+        (TOKEN, "sources source-account sync tables events receipts receipt"),
+    ],
     "briefs": [(ANALYST | REVIEWER, "briefs brief review accept withdraw export"), (ANALYST, "new again")],
     "chat": [(SIGNED_IN, "home agent suggest progress answers source conversations conversation trace download")],
     "connectors": [(ADMIN, "connectors new-folder new-bucket connector edit progress sync remove")],

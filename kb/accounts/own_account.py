@@ -13,6 +13,8 @@ from kb.accounts import actions
 from kb.accounts.access import SignedIn
 from kb.accounts.forms import ChangePasswordForm, EmailForm
 from kb.accounts.models import Role, Token
+from kb.accounts.token_form import TokenForm
+from kb.errors import Invalid
 
 
 @never_cache
@@ -48,8 +50,14 @@ def change_email(request: SignedIn) -> HttpResponse:
 @never_cache
 @require_POST
 def new_token(request: SignedIn) -> HttpResponse:
-    # No redirect: the secret would have to wait in the session, which is stored.
-    return _page(request, secret=actions.issue_token(request.user, actor=request.user))
+    form = TokenForm(request.POST)
+    if form.is_valid():
+        try:
+            # No redirect: the secret would have to wait in the session, which is stored.
+            return _page(request, secret=actions.issue_token(request.user, actor=request.user, **form.cleaned_data))
+        except Invalid as error:
+            form.add_error(error.field, error.message)
+    return _page(request, token_form=form)
 
 
 @require_POST
@@ -61,12 +69,15 @@ def revoke_token(request: SignedIn, token_id: int) -> HttpResponse:
     return redirect("accounts:account") if token.user == request.user else redirect("accounts:user", token.user_id)
 
 
-def _page(request: SignedIn, secret: str = "", form: EmailForm | None = None) -> HttpResponse:
+def _page(
+    request: SignedIn, secret: str = "", form: EmailForm | None = None, token_form: TokenForm | None = None
+) -> HttpResponse:
     context = {
         "section": "account",
         "attributes": sorted(request.user.attributes.items()),
         "tokens": request.user.tokens.filter(revoked_at=None).order_by("-created_at"),
         "secret": secret,
+        "token_form": token_form or TokenForm(),
         "form": form or EmailForm(initial={"email": request.user.email}),
         "sends_mail": bool(settings.SMTP),
     }

@@ -3,11 +3,12 @@ from urllib.parse import urlsplit
 
 import click
 
+from kb.cli import tokens
 from kb.cli.startup import start
 from kb.errors import Problem
 
 
-@click.group()
+@click.group(commands=[tokens.token, tokens.tokens, tokens.revoke])
 def user() -> None:
     """Add users, and issue their tokens and sign-in links."""
 
@@ -44,17 +45,6 @@ def add(
     )
     advice = "" if password else f" To let them choose a password: kb user link {added.username}"
     click.echo(f"Added {added.username}.{advice}", err=True)
-
-
-@user.command()
-@click.argument("name")
-def token(name: str) -> None:
-    """Print a new API token."""
-    start()
-    from kb.accounts.actions import issue_token, named
-    from kb.accounts.models import User
-
-    click.echo(issue_token(named(name), actor=User.objects.operator()))
 
 
 @user.command()
@@ -98,6 +88,45 @@ def reactivate(name: str) -> None:
 
     actions.reactivate(actions.named(name), actor=User.objects.operator())
     click.echo(f"Reactivated {name}.", err=True)
+
+
+@user.command()
+@click.argument("name")
+def unlock(name: str) -> None:
+    """Lift a lock-out that wrong passwords caused."""
+    start()
+    from kb.accounts import actions, lockout
+    from kb.accounts.models import User
+
+    lifted = lockout.unlock(actions.named(name), actor=User.objects.operator())
+    click.echo(f"Unlocked {name}." if lifted else f"{name} was not locked out.", err=True)
+
+
+@user.command()
+@click.argument("name")
+@click.argument("subject")
+def bind(name: str, subject: str) -> None:
+    """Tie an account to the identity provider's SUBJECT. Its password and sign-ins end."""
+    start()
+    from kb.accounts.actions import named
+    from kb.accounts.models import User
+    from kb.accounts.oidc import identities
+
+    identities.bind(named(name), subject, actor=User.objects.operator())
+    click.echo(f"{name} now signs in by single sign-on.", err=True)
+
+
+@user.command()
+@click.argument("name")
+def unbind(name: str) -> None:
+    """Untie an account from single sign-on. Its sign-ins end."""
+    start()
+    from kb.accounts.actions import named
+    from kb.accounts.models import User
+    from kb.accounts.oidc import identities
+
+    identities.unbind(named(name), actor=User.objects.operator())
+    click.echo(f"Untied {name}. To let them choose a password: kb user link {name}", err=True)
 
 
 def _require_text(*values: str) -> None:

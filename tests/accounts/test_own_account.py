@@ -19,7 +19,7 @@ def test_changing_the_password_needs_the_old_one_and_ends_other_sign_ins(asker):
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(asker):
     client = as_user(asker)
-    shown = client.post(reverse("accounts:new-token"))
+    shown = client.post(reverse("accounts:new-token"), {"scopes": "ask"})
     secret = shown.context["secret"]
     assert secret in shown.text
     assert "no-store" in shown.headers["Cache-Control"]

@@ -20,7 +20,17 @@ def post(client, asker):
 
 def test_answer_has_the_public_shape_and_continues_a_conversation(shop, post):
     first = post({"question": "What is the warranty on the TR-10?"}).json()
-    assert set(first) == {"id", "conversation", "outcome", "reason", "message", "parts", "options", "search_results"}
+    assert set(first) == {
+        "id",
+        "conversation",
+        "outcome",
+        "reason",
+        "message",
+        "parts",
+        "options",
+        "search_results",
+        "proposal",
+    }
     assert (first["outcome"], first["reason"], first["parts"][0]["text"]) == ("answered", None, WARRANTY)
     second = post({"question": "and the TR-20?", "conversation": first["conversation"]}).json()
     assert (keys(second), second["conversation"]) == (["warranty-20"], first["conversation"])

@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 from openpyxl import load_workbook
 
-from kb.api.ask import ExactRenderer
+from kb.api.rest.asking import Answer
+from kb.api.rest.exact import json_response
 from kb.chat.charts import charts_for
 from kb.chat.downloads import as_csv, as_excel
 from kb.chat.tables import columns_of, quote_of
@@ -84,9 +85,9 @@ def test_text_stays_text_in_excel():
 
 def test_decimals_keep_every_digit_in_storage_and_over_http(shop, ask):
     turn = Turn.objects.filter(pk=ask("When is the workshop open?")["id"])
-    turn.update(reply={"rows": [[LARGE]]})
-    sent = ExactRenderer().render(turn.get().reply)
-    assert str(json.loads(sent, parse_float=Decimal)["rows"][0][0]) == str(LARGE)
+    turn.update(reply=turn.get().reply | {"parts": [{"rows": [[LARGE]]}]})
+    sent = json_response(Answer.model_validate(turn.get().as_json())).content
+    assert str(json.loads(sent, parse_float=Decimal)["parts"][0]["rows"][0][0]) == str(LARGE)
 
 
 def test_download_is_for_the_asker_and_only_while_the_answer_stands(shop, client, asker, outsider, reviewer):

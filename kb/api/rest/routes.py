@@ -1,0 +1,62 @@
+from kb.api.rest import (
+    account,
+    asking,
+    audit,
+    conversations,
+    decisions,
+    discussion,
+    documents,
+    items,
+    review,
+    sources,
+    writing,
+)
+from kb.api.rest.operations import route
+
+CONVERSATION = "agents/<str:slug>/conversations/<uuid:conversation>"
+TURN = "agents/<str:slug>/turns/<uuid:turn>"
+ITEM = "items/<str:kind>/<str:key>"
+REVISION = f"{ITEM}/revisions/<int:number>"
+
+ROUTES = [
+    route("me", "me", get=account.get_caller),
+    route("me/token", "token", delete=account.revoke_token),
+    route("agents", "agents", get=asking.list_agents),
+    route("agents/<str:slug>/ask", "ask", post=asking.ask),
+    route("agents/<str:slug>/conversations", "conversations", get=conversations.list_conversations),
+    route(CONVERSATION, "conversation", get=conversations.list_turns, delete=conversations.delete_conversation),
+    route(TURN, "turn", get=conversations.get_turn),
+    route(f"{TURN}/feedback", "feedback", put=conversations.set_feedback),
+    route(f"{TURN}/workflow", "workflow", put=conversations.save_workflow),
+    route("items", "items", get=items.list_items, post=writing.create_item),
+    route(ITEM, "item", get=items.get_item),
+    route(f"{ITEM}/revisions", "revisions", get=items.list_revisions),
+    route(REVISION, "revision", get=items.get_revision, put=writing.edit_revision),
+    route(f"{REVISION}/submit", "submit", post=writing.submit_revision),
+    route(f"{REVISION}/withdraw", "withdraw", post=writing.withdraw_revision),
+    route(f"{REVISION}/teach", "teach", post=writing.teach_item),
+    route("review/queue", "queue", get=review.list_queue),
+    route(f"{REVISION}/comparison", "comparison", get=review.compare_revision),
+    route(f"{REVISION}/preview", "preview", get=review.get_preview, post=review.start_preview),
+    route(f"{REVISION}/comments", "comments", get=discussion.list_comments, post=discussion.add_comment),
+    route(f"{REVISION}/assignee", "assignee", put=discussion.assign_revision),
+    route(f"{REVISION}/approve", "approve", post=decisions.approve_revision),
+    route(f"{REVISION}/reject", "reject", post=decisions.reject_revision),
+    route(f"{REVISION}/unschedule", "unschedule", post=decisions.unschedule_revision),
+    route(f"{REVISION}/retire", "retire", post=decisions.retire_revision),
+    route(f"{REVISION}/restore", "restore", post=decisions.restore_revision),
+    route(f"{REVISION}/recall", "recall", post=decisions.recall_revision),
+    route(f"{REVISION}/delete", "delete", post=decisions.delete_item),
+    route(f"{REVISION}/hold", "hold", post=decisions.place_hold),
+    route(f"{REVISION}/release", "release", post=decisions.release_hold),
+    route("documents", "documents", get=documents.list_documents, post=documents.upload_documents),
+    route("documents/<str:key>/revisions/<int:number>/file", "file", get=documents.get_file),
+    route("agents/<str:slug>/cited/<int:revision_id>/file", "cited-file", get=documents.get_cited_file),
+    route("sources", "sources", get=sources.list_sources),
+    route("sources/<str:key>/account", "source-account", put=sources.set_source_account),
+    route("sources/<str:key>/sync", "sync", get=sources.get_sync, post=sources.start_sync),
+    route("sources/<str:key>/revisions/<int:number>/tables", "tables", get=sources.list_tables),
+    route("audit/events", "events", get=audit.list_events),
+    route("audit/receipts", "receipts", get=audit.list_receipts),
+    route("audit/receipts/<uuid:receipt>", "receipt", get=audit.get_receipt),
+]
