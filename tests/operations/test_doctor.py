@@ -38,6 +38,7 @@ def checks_at(level="fault"):
 def test_each_fault_is_found_and_hides_no_other(provider, operator, settings, tmp_path, monkeypatch):
     settings.KB_PUBLIC_URL = "https://answers.example.com"
     set_account("erp", "postgresql://localhost/erp", Account("reader", "secret"), actor=operator)
+    monkeypatch.setattr("tests.chat_server.schema_name", lambda body: None)  # a greeting asks for no schema
     provider.replies += [said("OK"), (401, "{}")]
     assert checks_at() == set()
 
