@@ -1,27 +1,24 @@
 """Every change to a user, a token or a sign-in link."""
 
 import hashlib
-import json
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
-from kb.accounts.models import Group, Link, Role, Token, TokenScope, User
-from kb.audit.chain import Detail, lock, record
+from kb.accounts.changing import Attributes, access_of, describe, end_links, locked
+from kb.accounts.models import Link, Role, Token, TokenScope, User
+from kb.audit.chain import lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
 
 INVITATION_LIFE = timedelta(days=7)
 RESET_LIFE = timedelta(hours=24)
 MOST_TOKEN_DAYS = 3650
-
-Attributes = Mapping[str, Sequence[str]]
 
 
 @transaction.atomic
@@ -44,8 +41,8 @@ def add_user(
     user = User(username=User.normalize_username(username))
     user.set_password(password)
     user.email = _address(email)
-    _describe(user, full_name, roles, groups, attributes or {})
-    record(Happening.USER_ADDED, actor=actor, subject=user, **_access(user))
+    describe(user, full_name, roles, groups, attributes or {})
+    record(Happening.USER_ADDED, actor=actor, subject=user, **access_of(user))
     return user
 
 
@@ -62,14 +59,14 @@ def change_user(
 ) -> User:
     """`email` left out stays as it is."""
     _require_admin(actor)
-    user = _locked(user)
+    user = locked(user)
     roles = list(roles)
     if user == actor and Role.ADMIN not in roles:
         raise Invalid("roles", "You cannot take away your own admin role. Ask another admin.")
     if email is not None:
         user.email = _address(email)
-    _describe(user, full_name, roles, groups, attributes)
-    record(Happening.USER_CHANGED, actor=actor, subject=user, **_access(user))
+    describe(user, full_name, roles, groups, attributes)
+    record(Happening.USER_CHANGED, actor=actor, subject=user, **access_of(user))
     return user
 
 
@@ -78,31 +75,31 @@ def set_email(user: User, email: str, *, actor: User) -> None:
     """Where notices are mailed. With no address, none are."""
     if actor != user:
         _require_admin(actor)
-    user = _locked(user)
+    user = locked(user)
     user.email = _address(email)
     user.save(update_fields=["email"])
-    record(Happening.USER_CHANGED, actor=actor, subject=user, **_access(user))
+    record(Happening.USER_CHANGED, actor=actor, subject=user, **access_of(user))
 
 
 @transaction.atomic
 def deactivate(user: User, *, actor: User) -> None:
     """Ends the user's sign-ins, tokens and links. Reactivating brings none of them back."""
     _require_admin(actor)
-    user = _locked(user)
+    user = locked(user)
     if user == actor:
         raise Problem("You cannot deactivate yourself. Ask another admin.")
     user.is_active = False
     user.session_epoch += 1
     user.save()
     user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
-    _end_links(user)
+    end_links(user)
     record(Happening.USER_DEACTIVATED, actor=actor, subject=user)
 
 
 @transaction.atomic
 def reactivate(user: User, *, actor: User) -> None:
     _require_admin(actor)
-    user = _locked(user)
+    user = locked(user)
     user.is_active = True
     user.save()
     record(Happening.USER_REACTIVATED, actor=actor, subject=user)
@@ -113,14 +110,16 @@ def set_password(user: User, password: str, *, actor: User) -> User:
     """Ends the user's sign-ins and open links. Admins never learn a password: they issue a link."""
     if actor != user and not actor.is_operator:
         raise Forbidden("Only you can choose your password.")
-    user = _locked(user)
+    user = locked(user)
+    _require_password_use(user)
     try:
         validate_password(password, user)
     except ValidationError as error:
         raise Invalid("password", " ".join(error.messages)) from error
     user.set_password(password)
     user.save()
-    _end_links(user)
+    end_links(user)
+    user.tries.all().delete()
     record(Happening.PASSWORD_SET, actor=actor, subject=user)
     return user
 
@@ -130,7 +129,8 @@ def issue_link(user: User, *, actor: User) -> tuple[Link, str]:
     """An invitation, or a reset if the user has a password, with its secret. Earlier links end."""
     _require_admin(actor)
     user = _locked_and_active(user)
-    _end_links(user)
+    _require_password_use(user)
+    end_links(user)
     secret = secrets.token_urlsafe(32)
     life = RESET_LIFE if user.has_usable_password() else INVITATION_LIFE
     link = Link.objects.create(user=user, hash=_hash(secret), expires_at=timezone.now() + life)
@@ -221,51 +221,13 @@ def _require_admin(actor: User) -> None:
         raise Forbidden("Only an admin can manage users.")
 
 
-def _locked(user: User) -> User:
-    lock()
-    if user.is_operator:
-        raise Forbidden("The operator is not an account that can be changed.")
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+def _require_password_use(user: User) -> None:
+    if not user.may_use_password:
+        raise Forbidden(f"{user.username} can sign in only by single sign-on, and so gets no password.")
 
 
 def _locked_and_active(user: User) -> User:
-    user = _locked(user)
+    user = locked(user)
     if not user.is_active:
         raise Problem(f"{user.username} is deactivated.")
     return user
-
-
-def _end_links(user: User) -> None:
-    user.links.filter(ended_at=None).update(ended_at=timezone.now())
-
-
-def _access(user: User) -> dict[str, Detail]:
-    """What the log keeps of a user's permissions. The hashes show when something changed, not what it says."""
-    attributes = salted_hmac(f"kb.accounts.{user.pk}", json.dumps(user.attributes, sort_keys=True), algorithm="sha256")
-    return {
-        "roles": user.roles,
-        "groups": list(user.groups.values_list("pk", flat=True)),
-        "clearance": user.clearance,
-        "attributes_hash": attributes.hexdigest(),
-        "email_hash": salted_hmac(f"kb.accounts.{user.pk}", user.email, algorithm="sha256").hexdigest(),
-    }
-
-
-def _describe(user: User, full_name: str, roles: Iterable[str], groups: Iterable[str], attributes: Attributes) -> None:
-    user.full_name = full_name
-    user.roles = sorted({str(role) for role in roles})
-    if unknown := set(user.roles) - set(Role.values):
-        raise Invalid("roles", f"{min(unknown)!r} is not a role. The roles are {', '.join(Role.values)}.")
-    user.attributes = {name: list(dict.fromkeys(values)) for name, values in attributes.items()}
-    if not all(name and values and all(values) for name, values in user.attributes.items()):
-        raise Invalid("attributes", "Each attribute needs a name and a value.")
-    names = {name.strip() for name in groups}
-    if not all(0 < len(name) <= 100 for name in names):
-        raise Invalid("groups", "A group's name has 1 to 100 characters.")
-    try:
-        user.clean_fields()
-    except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
-        raise Invalid(field, " ".join(messages)) from error
-    user.save()
-    user.groups.set([Group.objects.get_or_create(name=name)[0] for name in names])

@@ -1,10 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.password_validation import password_validators_help_texts
 
 from kb.accounts.attributes import attribute_lines, parse_attributes
+from kb.accounts.browsers import place_of
+from kb.accounts.lockout import PASSWORD_FORM, LockedOut, try_password
 from kb.accounts.models import Group, Role, User
 from kb.errors import Invalid, Problem
 
@@ -19,6 +22,26 @@ DUTIES = {
 
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That user name and password do not match."}
+    locked_out: LockedOut | None = None
+
+    def clean(self) -> dict[str, Any]:
+        name, password = self.cleaned_data.get("username"), self.cleaned_data.get("password")
+        if not (name and password):
+            return self.cleaned_data
+        assert self.request is not None
+        holder = User.objects.people().filter(username__iexact=name).first()
+
+        def is_right() -> bool:
+            self.user_cache = authenticate(self.request, username=name, password=password)
+            return self.user_cache is not None and self.user_cache.may_use_password
+
+        try:
+            if not try_password(name, holder, place_of(self.request, holder), is_right):
+                raise self.get_invalid_login_error()
+        except LockedOut as problem:
+            self.locked_out = problem
+            raise forms.ValidationError(str(problem)) from None
+        return self.cleaned_data
 
 
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
@@ -34,6 +57,15 @@ class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
         super().__init__(user, data)
         self.fields["old_password"].label = "Current password"
         self.fields["old_password"].widget.attrs.pop("autofocus", None)
+
+    def clean_old_password(self) -> str:
+        given: str = self.cleaned_data["old_password"]
+        try:
+            if not try_password(self.user.username, self.user, PASSWORD_FORM, lambda: self.user.check_password(given)):
+                raise forms.ValidationError(self.error_messages["password_incorrect"])
+        except LockedOut as problem:
+            raise forms.ValidationError(str(problem)) from None
+        return given
 
 
 class LinkForm(forms.Form):
@@ -67,7 +99,13 @@ class UserFilters(forms.Form):
     role = forms.ChoiceField(required=False, choices=[("", "Any role"), *Role.choices])
     status = forms.ChoiceField(
         required=False,
-        choices=[("", "Any status"), ("active", "Active"), ("invited", "Invited"), ("deactivated", "Deactivated")],
+        choices=[
+            ("", "Any status"),
+            ("active", "Active"),
+            ("invited", "Invited"),
+            ("locked", "Locked out"),
+            ("deactivated", "Deactivated"),
+        ],
     )
 
 

@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
@@ -56,6 +57,9 @@ class User(AbstractBaseUser):
     groups = models.ManyToManyField(Group, blank=True, related_name="members")
     attributes = models.JSONField(default=dict, blank=True)  # name -> list of strings
     is_active = models.BooleanField(default=True)
+    # Who the identity provider says they are. Empty for someone who signs in with a password.
+    issuer = models.TextField(blank=True, default="", db_default="")
+    subject = models.CharField(max_length=255, blank=True, default="", db_default="")
     # Part of every session's hash, so that raising it ends them all, for good.
     session_epoch = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -68,7 +72,10 @@ class User(AbstractBaseUser):
         constraints = [
             models.UniqueConstraint(
                 Lower("username"), name="user_name_in_any_case", violation_error_message="This name is taken."
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["issuer", "subject"], condition=~models.Q(subject=""), name="one_user_for_an_identity"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -76,7 +83,16 @@ class User(AbstractBaseUser):
 
     def get_session_auth_hash(self) -> str:
         signed = f"{super().get_session_auth_hash()}:{self.session_epoch}"
+        # Turning a way of signing in off, or changing the provider, ends the sessions that came by it.
+        if self.subject:
+            signed += f":{settings.OIDC.issuer if settings.OIDC else ''}"
+        elif not settings.KB_PASSWORDS:
+            signed += ":off"
         return salted_hmac("kb.accounts.session", signed, algorithm="sha256").hexdigest()
+
+    @property
+    def may_use_password(self) -> bool:
+        return settings.KB_PASSWORDS and not self.subject
 
     @property
     def is_operator(self) -> bool:
@@ -131,3 +147,16 @@ class Link(models.Model):
     hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
+
+
+class Tries(models.Model):
+    """Recent wrong passwords for a name, whether or not anyone has it. Enough of them are a lock-out."""
+
+    name_hash = models.CharField(max_length=64)  # People type passwords into the name field.
+    place = models.CharField(max_length=40)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="tries")
+    count = models.PositiveIntegerField()
+    ends_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name_hash", "place"], name="one_count_for_a_place")]

@@ -5,13 +5,13 @@ from django.contrib import messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from kb.accounts import actions
+from kb.accounts import actions, lockout
 from kb.accounts.access import SignedIn, role_required
 from kb.accounts.forms import UserFilters, UserForm
 from kb.accounts.models import Group, Role, User
@@ -19,10 +19,11 @@ from kb.accounts.sign_in import link_address
 from kb.errors import Problem
 
 PAGE_SIZE = 50
-NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+NO_WAY_IN = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX, subject="")
 STATUSES = {
-    "active": Q(is_active=True) & ~NO_PASSWORD,
-    "invited": Q(is_active=True) & NO_PASSWORD,
+    "active": Q(is_active=True) & ~NO_WAY_IN,
+    "invited": Q(is_active=True) & NO_WAY_IN,
+    "locked": Q(is_active=True, locked_until__isnull=False),
     "deactivated": Q(is_active=False),
 }
 
@@ -31,7 +32,7 @@ STATUSES = {
 @require_safe
 def users(request: SignedIn) -> HttpResponse:
     filters = UserFilters(request.GET)
-    people = User.objects.people().prefetch_related("groups").order_by(Lower("username"))
+    people = _people().prefetch_related("groups").order_by(Lower("username"))
     people = people.filter(Q(put_away=None) | Q(is_active=True))  # not those of the removed demo
     if not filters.is_valid():
         people = people.none()
@@ -55,7 +56,10 @@ def add(request: SignedIn) -> HttpResponse:
         try:
             with transaction.atomic():
                 person = actions.add_user(form.cleaned_data["username"], actor=request.user, **form.description())
-                return _new_link(request, person)
+                if settings.KB_PASSWORDS:
+                    return _new_link(request, person)
+            messages.success(request, f"Added {person}. They can sign in once the operator runs: kb user bind")
+            return redirect("accounts:user", person.pk)
         except Problem as problem:
             form.show(problem)
     return render(request, "accounts/user_new.html", {"section": "users", "form": form})
@@ -64,7 +68,7 @@ def add(request: SignedIn) -> HttpResponse:
 @role_required(Role.ADMIN)
 @require_http_methods(["GET", "POST"])
 def change(request: SignedIn, user_id: int) -> HttpResponse:
-    person = get_object_or_404(User.objects.people(), pk=user_id)
+    person = get_object_or_404(_people(), pk=user_id)
     form = UserForm(request.POST or None, person=person)
     if form.is_valid():
         try:
@@ -75,7 +79,8 @@ def change(request: SignedIn, user_id: int) -> HttpResponse:
             messages.success(request, f"Saved. The changes to {person} hold from now.")
             return redirect("accounts:users")
     tokens = person.tokens.filter(revoked_at=None).order_by("-created_at")
-    return render(request, "accounts/user.html", {"section": "users", "person": person, "form": form, "tokens": tokens})
+    context = {"section": "users", "person": person, "form": form, "tokens": tokens, "claimed": _claimed_parts()}
+    return render(request, "accounts/user.html", context)
 
 
 @role_required(Role.ADMIN)
@@ -108,6 +113,27 @@ def reactivate(request: SignedIn, user_id: int) -> HttpResponse:
     actions.reactivate(person, actor=request.user)
     messages.success(request, f"{person} is active again. Their old tokens and links stay ended.")
     return redirect("accounts:user", user_id)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def unlock(request: SignedIn, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User.objects.people(), pk=user_id)
+    lockout.unlock(person, actor=request.user)
+    messages.success(request, f"{person} is not locked out now.")
+    return redirect("accounts:user", user_id)
+
+
+def _people() -> QuerySet[User]:
+    ends = lockout.lock_outs().filter(user=OuterRef("pk")).order_by("-ends_at").values("ends_at")
+    return User.objects.people().annotate(locked_until=Subquery(ends[:1]))
+
+
+def _claimed_parts() -> list[str]:
+    if (oidc := settings.OIDC) is None:
+        return []
+    parts = {"full name": True, "roles": bool(oidc.roles), "groups": bool(oidc.groups_claim)}
+    return [part for part, is_claimed in parts.items() if is_claimed] + list(dict(oidc.attributes))
 
 
 def _new_link(request: SignedIn, person: User) -> HttpResponse:

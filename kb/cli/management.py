@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from kb.cli.startup import start
+from kb.cli.startup import prepare_data_folder, start
 
 WITHOUT_DATABASE = {"check", "diffsettings", "findstatic", "help"}
 # These look at migrations or mend them, so they must not wait for them to apply.
@@ -25,6 +25,9 @@ def django_command(name: str) -> click.Command | None:
     @click.argument("words", nargs=-1, type=click.UNPROCESSED)
     def command(words: tuple[str, ...]) -> None:
         database = name not in WITHOUT_DATABASE and not {"-h", "--help"} & set(words)
+        if name == "check" and "--deploy" in words:
+            # It judges the secret key, which a new data folder does not have yet.
+            prepare_data_folder()
         start(database=database, migrate=name not in BEFORE_MIGRATING)
         execute_from_command_line(["kb", name, *words])
 
