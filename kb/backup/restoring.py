@@ -41,12 +41,12 @@ def restore(contents: zipfile.ZipFile, manifest: archive.Manifest) -> None:
 
 def _already_there(manifest: archive.Manifest) -> set[str]:
     """Files that the backup holds too are no obstacle: a killed restore leaves them, and a bucket may keep them."""
-    names = stored.names()
-    for name in names:
+    names = {*stored.names(), *filter(stored.is_taken, manifest.checksums)}
+    for name in sorted(names):
         with stored.opened(name) as file:
             if name not in manifest.checksums or archive.checksum(file) != manifest.checksums[name]:
                 raise Problem(
                     f"{name} is there already and is not the backup's, and a restore replaces nothing. "
                     "Restore into an empty KB_HOME, with empty storage for files and SQLite sources."
                 )
-    return set(names)
+    return names

@@ -1,5 +1,6 @@
 """What is kept outside the database: uploads, in whichever storage is set, and SQLite sources."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -24,6 +25,11 @@ from kb.sql_templates.locations import sqlite_file
 def names() -> list[str]:
     """Each under its name in a backup."""
     return [FILES + name for name in _uploads("")] + [SOURCES + name for name in _sources()]
+
+
+def is_taken(name: str) -> bool:
+    """Also by what `names` leaves out, such as a file that is no database."""
+    return name.startswith(SOURCES) and os.path.lexists(_source(name))
 
 
 def opened(name: str) -> IO[bytes]:

@@ -21,7 +21,7 @@ def gather(folder: Path) -> None:
     folder.mkdir(parents=True)
     with zipfile.ZipFile(own_wheel(folder)) as wheel:
         (about,) = (each for each in zipfile.Path(wheel).iterdir() if each.name.endswith(".dist-info"))
-        requirements = metadata.PathDistribution(about).requires or []  # type: ignore[arg-type]
+        requirements = metadata.PathDistribution(about).requires or []
     # pip comes along because some systems' Python has none.
     _pip("download", "--no-deps", "--only-binary=:all:", f"--dest={folder}", "pip", *needed(requirements))
 

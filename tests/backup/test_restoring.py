@@ -56,10 +56,13 @@ def outside_database():
 def test_a_backup_beside_writers_restores_one_moment(installation, operator, settings, tmp_path, monkeypatch):
     add_user("early", actor=operator)
     kept, deleted = (store_file("a.txt", io.BytesIO(text)) for text in (b"Kept.", b"Deleted meanwhile."))
-    head, steady, dumping = chain.head(), stored.steady, database.dumping
+    heads, steady, dumping = [], stored.steady, database.dumping
 
     def delete_then_read(name, scratch):
-        default_storage.delete(f"documents/{deleted}")
+        if not heads:
+            # The first snapshot has neither this change nor the file, so it must not be the one that is kept.
+            elsewhere(lambda: (add_user("deleter", actor=operator), heads.append(chain.head())))
+            default_storage.delete(f"documents/{deleted}")
         return steady(name, scratch)
 
     def write_then_dump(*arguments):
@@ -74,7 +77,7 @@ def test_a_backup_beside_writers_restores_one_moment(installation, operator, set
         manifest = take(path := tmp_path / "backup")
     assert set(manifest.checksums) == {"database.dump", f"files/documents/{kept}", "sources/erp.sqlite"}
     assert settings.KB_SECRET_KEY.encode() not in path.read_bytes()
-    assert chain.head() != head
+    assert [chain.head()] != heads
 
     restored = installation.run("restore", path)
 
@@ -85,13 +88,15 @@ def test_a_backup_beside_writers_restores_one_moment(installation, operator, set
         assert erp.execute("SELECT n FROM t").fetchall() == [(1,)]
     assert "not empty" in refusal(installation.run("restore", path))
     check = "from kb.audit import chain; chain.verify(); print(chain.head())"
-    assert installation.python(check) == head
+    assert [installation.python(check)] == heads
 
 
 def test_restoring_into_an_outside_database_is_all_or_nothing(operator, settings, tmp_path):
     add_user("early", actor=operator)
     name = "documents/" + store_file("a.txt", io.BytesIO(b"Kept."))
     head = chain.head()
+    with closing(sqlite3.connect(erp := settings.KB_SQLITE_FOLDER / "erp.sqlite")) as made:
+        made.execute("CREATE TABLE t (n)")
     manifest = take(good := tmp_path / "good")
     with zipfile.ZipFile(good) as contents, archive.writing(bad := tmp_path / "bad") as writer:
         writer.add(archive.DATABASE, io.BytesIO(contents.read(archive.DATABASE)[:-200]))
@@ -108,6 +113,10 @@ def test_restoring_into_an_outside_database_is_all_or_nothing(operator, settings
         with pytest.raises(Problem, match=r"somebodys\.txt is there already"):
             restore(good)
         default_storage.delete("somebodys.txt")
+        erp.write_text("No database.")
+        with pytest.raises(Problem, match=r"erp\.sqlite is there already"):
+            restore(good)
+        erp.unlink()
 
         with pytest.raises(Problem, match="could not be restored"):
             restore(bad)
