@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from kb.api.health import alive, ready
+from kb.api.mcp.views import mcp
 
 urlpatterns = [
     path("", include("kb.chat.urls")),
@@ -27,5 +28,7 @@ urlpatterns = [
     path("console/upkeep/", include("kb.review.upkeep.urls")),
     path("documents/", include("kb.documents.urls")),
     path("healthz", alive, name="alive"),
+    path("mcp", mcp, name="mcp"),
     path("readyz", ready, name="ready"),
+    path("v1/", include("kb.api.completions.urls")),
 ]

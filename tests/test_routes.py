@@ -17,7 +17,7 @@ WORKERS = STAFF - AUDITOR
 
 # For each namespace, who is admitted to which of its routes.
 TABLE = {
-    "": [(PUBLIC, "alive ready")],
+    "": [(PUBLIC, "alive ready"), (TOKEN, "mcp")],
     "accounts": [
         (PUBLIC, "sign-in sign-out link oidc oidc-callback"),
         (SIGNED_IN, "account password email new-token revoke-token"),
@@ -32,6 +32,7 @@ TABLE = {
     ],
     "briefs": [(ANALYST | REVIEWER, "briefs brief review accept withdraw export"), (ANALYST, "new again")],
     "chat": [(SIGNED_IN, "home agent suggest progress answers source conversations conversation trace download")],
+    "completions": [(TOKEN, "complete models model unknown")],
     "connectors": [(ADMIN, "connectors new-folder new-bucket connector edit progress sync remove")],
     "console": [
         (SIGNED_IN, "notices"),

@@ -17,6 +17,7 @@ COMMANDS = {
     "qa": "kb.cli.qa",
     "ask": "kb.cli.ask",
     "search": "kb.cli.ask",
+    "mcp": "kb.cli.mcp",
     "eval": "kb.cli.eval",
     "document": "kb.cli.document",
     "audit": "kb.cli.audit",
