@@ -3,11 +3,12 @@
 from kb.documents.citing import cite
 from kb.errors import Problem
 from kb.planner import conversations, screening
-from kb.planner.answering import LONGEST_QUESTION, passages_for
+from kb.planner.answering import passages_for
 from kb.planner.models import Turn
 from kb.planner.plan import Memory
 from kb.planner.reply import DocumentsPart, Outcome, Reason, Reply, refusal
 from kb.planner.running import cited
+from kb.planner.stages import LONGEST_QUESTION
 from kb.planner.trace import Trace
 from kb.review.agents import Mode
 from kb.review.content import UNSTORABLE

@@ -8,11 +8,12 @@ from django.utils.crypto import salted_hmac
 from kb.language import chat
 from kb.matching.matcher import stored_for
 from kb.planner import candidates, conversations, metrics, screening
-from kb.planner.answering import LONGEST_QUESTION, MOST_ASKS, _turn, answer
+from kb.planner.answering import answer
 from kb.planner.model_material import previous_question
 from kb.planner.models import Turn
 from kb.planner.plan import Memory
 from kb.planner.reply import Reason, refusal
+from kb.planner.stages import LONGEST_QUESTION, MOST_ASKS, take_turn
 from kb.planner.stock import Stock, stock_of
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, understand
@@ -94,7 +95,7 @@ def _after(scope: Scope, stock: Stock, question: str, memory: Memory) -> Memory:
 def _branch(scope: Scope, question: str, pick: Choice, before: Memory, lent: list[int | None]) -> Turn:
     """As `answer`, in a new conversation that starts from this memory."""
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    reply, trace, memory = _turn(scope, question, before, pick, None)
+    reply, trace, memory = take_turn(scope, question, before, pick, None)
     if agent_is_stopped(scope.agent.slug):
         reply, memory = refusal(Reason.STOPPED, AGENT_STOPPED), before
     trace.holding(lent)

@@ -7,7 +7,7 @@ from django import forms
 
 from kb.accounts.models import User
 from kb.errors import Invalid, Problem
-from kb.planner.answering import LONGEST_QUESTION
+from kb.planner.stages import LONGEST_QUESTION
 from kb.quality.cases import Case, item_of
 from kb.quality.evaluation import scope_of
 from kb.quality.store import bundled, nameable

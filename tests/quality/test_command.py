@@ -65,7 +65,7 @@ def test_a_baseline_allows_known_faults_and_no_new_ones(cases_file, tmp_path):
 
 
 def test_a_crash_does_not_pass_for_a_refusal(cases_file, monkeypatch):
-    monkeypatch.setattr("kb.planner.answering.stock_of", lambda scope: 1 / 0)
+    monkeypatch.setattr("kb.planner.stages.stock_of", lambda scope: 1 / 0)
     result = run(cases_file(WRONG))
     assert result.exit_code == 1
     assert "could not be asked" in result.stdout

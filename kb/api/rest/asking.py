@@ -12,10 +12,11 @@ from kb.api.rest.paging import Page, Paging
 from kb.api.rest.shapes import Given, described_as
 from kb.errors import Forbidden, Invalid
 from kb.operations.admission import admitted
-from kb.planner.answering import LONGEST_QUESTION, answer
+from kb.planner.answering import answer
 from kb.planner.conversations import conversation_named
 from kb.planner.models import Conversation
 from kb.planner.reply import Citation, Option, Outcome, Part, Reason
+from kb.planner.stages import LONGEST_QUESTION
 from kb.review.agents import Agent, Mode, agents_for
 from kb.review.content import Strict
 from kb.review.scope import Scope, scope_for

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from kb.accounts.access import SignedIn, refuse, role_required
 from kb.errors import Forbidden, Invalid, Problem
-from kb.planner.answering import LONGEST_QUESTION
+from kb.planner.stages import LONGEST_QUESTION
 from kb.quality.impact import actions, trying
 from kb.quality.impact.reach import agent_revisions, holds
 from kb.quality.impact.report import Report

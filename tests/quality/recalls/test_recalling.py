@@ -9,7 +9,7 @@ from django.utils import timezone
 from kb.accounts.models import User
 from kb.audit.models import Event
 from kb.errors import Forbidden, Invalid, Problem
-from kb.planner import answering
+from kb.planner import answering, stages
 from kb.planner.models import Conversation, Receipt
 from kb.quality.recalls import tasks
 from kb.quality.recalls.models import Recall
@@ -85,14 +85,14 @@ def test_being_offered_the_question_does_not_count(wrong, scope, asker, reviewer
 
 
 def test_answer_in_flight_is_warned_of_and_told(wrong, asker, reviewer, monkeypatch):
-    run = answering.run
+    run = stages.run
 
     def recalled_meanwhile(*arguments):
         parts = run(*arguments)
         recall(wrong, actor=reviewer, message=MESSAGE)
         return parts
 
-    monkeypatch.setattr(answering, "run", recalled_meanwhile)
+    monkeypatch.setattr(stages, "run", recalled_meanwhile)
     asked = {"question": QUESTION, "pick": "qa:warranty"}
     page = as_user(asker).post("/agents/desk/", asked, headers={"HX-Request": "true"}).text
     assert "This answer was wrong" in page
