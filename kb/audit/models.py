@@ -40,6 +40,7 @@ class Happening(models.TextChoices):
     CASE_ADDED = "case_added", "Case added"
     CASE_REMOVED = "case_removed", "Case removed"
     CREDENTIALS_SET = "credentials_set", "Credentials set"
+    KEY_ROTATED = "key_rotated", "Secret key rotated"
     CONNECTOR_ADDED = "connector_added", "Connector added"
     CONNECTOR_CHANGED = "connector_changed", "Connector changed"
     CONNECTOR_REMOVED = "connector_removed", "Connector removed"

@@ -76,7 +76,7 @@ def reseal(new_key: str, *, actor: User) -> Rotation:
                 rotation.resealed += 1
             elif not buckets.keys_of(connector):
                 rotation.unreadable.append(f"the connector {connector.name}")
-    record(Happening.CREDENTIALS_SET, actor=actor, subject=actor, secret_key_rotated=True, count=rotation.resealed)
+    record(Happening.KEY_ROTATED, actor=actor, subject=actor, count=rotation.resealed)
     return rotation
 
 

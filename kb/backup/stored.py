@@ -18,7 +18,7 @@ from django.core.files.storage import default_storage
 from kb.backup.archive import FILES, SOURCES
 from kb.embedded.folder import written_whole
 from kb.errors import Problem
-from kb.sql_templates.connections import HEADER, _copy
+from kb.sql_templates.connections import HEADER, copy_sqlite
 from kb.sql_templates.locations import sqlite_file
 
 
@@ -45,7 +45,7 @@ def steady(name: str, scratch: Path) -> Iterator[IO[bytes]]:
             return
     with tempfile.TemporaryDirectory(dir=scratch, prefix=".") as folder:
         try:
-            _copy(_source(name), Path(folder) / "copy")
+            copy_sqlite(_source(name), Path(folder) / "copy")
         except sqlite3.Error as error:
             raise Problem(f"The SQLite file {_source(name)} cannot be copied: {error}.") from error
         with (Path(folder) / "copy").open("rb") as file:

@@ -69,11 +69,11 @@ def network(task: Task) -> Network:
         with _loading:
             if key not in _loaded:
                 _prepare([task])
-                _loaded[key] = _load(_folder(task))
+                _loaded[key] = _load(folder_of(task))
     return _loaded[key]
 
 
-def _folder(task: Task) -> Path:
+def folder_of(task: Task) -> Path:
     model = Path(task.model)
     # A folder's files can be replaced under the same name.
     stamps = [(f.name, f.stat().st_mtime_ns) for f in sorted(model.iterdir())] if model.is_dir() else []
@@ -82,12 +82,12 @@ def _folder(task: Task) -> Path:
 
 
 def _prepare(tasks: list[Task]) -> None:
-    if all(_folder(task).is_dir() for task in tasks):
+    if all(folder_of(task).is_dir() for task in tasks):
         return
-    models = _folder(tasks[0]).parent
+    models = folder_of(tasks[0]).parent
     models.mkdir(parents=True, exist_ok=True)
     with FileLock(models / "lock"):
-        work = [word for t in tasks if not _folder(t).is_dir() for word in (t.value, t.model, str(_folder(t)))]
+        work = [word for t in tasks if not folder_of(t).is_dir() for word in (t.value, t.model, str(folder_of(t)))]
         if not work:
             return
         # A process of its own gives PyTorch's memory back. It writes progress to stderr and a failure to stdout.

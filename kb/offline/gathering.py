@@ -33,7 +33,7 @@ def gather(path: Path) -> None:
         store.prepare_all()
         files = _below(staged, staged)
         for task in store.Task:
-            files |= _below(store._folder(task), store._folder(task).parent.parent)
+            files |= _below(store.folder_of(task), store.folder_of(task).parent.parent)
         print("Writing the archive…", file=sys.stderr)
         chosen = {task.value: task.model for task in store.Task if os.environ.get(task.value)}
         write(file, files, chosen, staged)

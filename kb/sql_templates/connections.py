@@ -1,6 +1,5 @@
 """From a pack's `url` to a source's engine and location, and back."""
 
-import hashlib
 import os
 import re
 import sqlite3
@@ -13,15 +12,13 @@ from django.conf import settings
 
 from kb.accounts.models import User
 from kb.errors import Invalid, Problem
-from kb.sql_templates import credentials
+from kb.sql_templates import credentials, shared_copies
 from kb.sql_templates.engines.sqlite import open_read_only
 from kb.sql_templates.layer import Engine, SourceContent
 from kb.sql_templates.locations import file_within, split_url, sqlite_file
 
 SQLITE = "sqlite:///"
 HEADER = b"SQLite format 3\0"
-# Counters of changes and SQLite's version number, which differ between copies of the same data.
-VOLATILE = (slice(24, 28), slice(40, 44), slice(92, 100))
 
 
 def adopt(url: str, folder: Path, *, key: str, actor: User) -> tuple[Engine, str]:
@@ -52,7 +49,7 @@ def export(source: SourceContent, folder: Path, *, key: str) -> str:
         raise Problem(f"The SQLite file of the source {key} is missing.")
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        _copy(path, folder / f"{key}.sqlite")
+        copy_sqlite(path, folder / f"{key}.sqlite")
     except sqlite3.Error as error:
         raise Problem(f"The SQLite file of the source {key} cannot be copied: {error}.") from error
     return f"{SQLITE}{key}.sqlite"
@@ -75,15 +72,16 @@ def _adopt_file(relative: str, folder: Path, key: str) -> str:
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home, prefix=".") as scratch:
             copy = Path(scratch) / "copy"
-            _copy(path, copy)
-            name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', key)}-{_digest(copy)}.sqlite"
+            copy_sqlite(path, copy)
+            name = shared_copies.name_for(key, copy)
             copy.replace(home / name)
+        shared_copies.share(name)
     except (sqlite3.Error, OSError) as error:
         raise Invalid("url", f"{relative!r} cannot be copied: {error}.") from error
     return name
 
 
-def _copy(path: Path, target: Path) -> None:
+def copy_sqlite(path: Path, target: Path) -> None:
     """The backup API gives a consistent copy of a file that is in use, with what its write-ahead log holds."""
     deadline = time.monotonic() + settings.KB_SQL_TIMEOUT
 
@@ -96,11 +94,3 @@ def _copy(path: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode = DELETE")
         if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it is damaged")
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        header = bytearray(file.read(100))
-        for part in VOLATILE:
-            header[part] = bytes(part.stop - part.start)
-        return hashlib.file_digest(file, lambda: hashlib.sha256(header)).hexdigest()[:20]

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from kb.connectors.credentials import keys_of
 from kb.connectors.models import Connector
 from kb.documents.models import Chunk
-from kb.language.store import Task, _folder
+from kb.language.store import Task, folder_of
 from kb.matching.models import Phrasing
 from kb.operations.doctor.findings import Finding, cause, fault, ok, warning
 from kb.sql_templates.credentials import account_for
@@ -47,7 +47,7 @@ def disk() -> Iterator[Finding]:
 
 
 def models() -> Iterator[Finding]:
-    if missing := [task.model for task in Task if not _folder(task).is_dir()]:
+    if missing := [task.model for task in Task if not folder_of(task).is_dir()]:
         remedy = "Run `kb up` once with the network, or install from an offline archive."
         yield fault(f"KB_CACHE lacks {', '.join(missing)}.", remedy)
     else:

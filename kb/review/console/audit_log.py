@@ -65,6 +65,7 @@ DEEDS: dict[str, str] = {
     Happening.CASE_ADDED: "added a case to {}",
     Happening.CASE_REMOVED: "removed a case from {}",
     Happening.CREDENTIALS_SET: "set the credentials of {}",
+    Happening.KEY_ROTATED: "rotated the secret key",
     Happening.CONNECTOR_ADDED: "added {}",
     Happening.CONNECTOR_CHANGED: "changed {}",
     Happening.CONNECTOR_REMOVED: "removed {}",
