@@ -8,10 +8,18 @@ from urllib.parse import quote
 import flask
 import httpx2
 import oidc_provider_mock
+from authlib.integrations.flask_oauth2.requests import FlaskOAuth2Request
 from django.urls import reverse
 from joserfc import jws, jwt
 from joserfc.jwk import RSAKey
+from oidc_provider_mock._app import OpenIDCode
 from werkzeug.serving import make_server
+
+# The mock uses names that Authlib 1.10 has replaced. These classes are the provider's: Countersign uses neither.
+FlaskOAuth2Request.redirect_uri = property(lambda request: request.payload.redirect_uri)
+FlaskOAuth2Request.data = property(lambda request: request.payload.data)
+OpenIDCode.get_client_claims = lambda code, client: {"iss": code.get_jwt_config(None)["iss"]}
+OpenIDCode.resolve_client_private_key = lambda code, client: code.get_jwt_config(None)["key"]
 
 
 class Provider:
