@@ -71,4 +71,5 @@ def test_audit_shows_only_what_the_auditor_may_read(margin, asker, auditor, pers
     assert "helmets" in str(inside.get("audit/events?happening=published"))
     assert "helmets" not in str([outside.get("audit/events?page_size=200"), outside.get("audit/receipts")])
     assert named(outside.get("audit/events?happening=answered"), "sentence") == ["asker put a question to Desk"]
-    assert fault(outside.get("audit/events?since=yesterday", 400)) == ("invalid", "since")
+    for path in ("events?since=yesterday", "events?since=", "receipts?since="):
+        assert fault(outside.get(f"audit/{path}", 400)) == ("invalid", "since")

@@ -42,6 +42,8 @@ CASES = [
     (("GET", "items?knid=qa"), 400, "invalid", "knid"),
     (("GET", "items?kind=qa&kind=sql"), 400, "invalid", "kind"),
     (("GET", "items?kind=poem"), 400, "invalid", "kind"),
+    (("GET", "items?kind="), 400, "invalid", "kind"),
+    (("GET", "review/queue?assignee="), 400, "invalid", "assignee"),
     (("GET", "items?q=%00"), 400, "invalid", "q"),
 ]
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from kb.accounts.models import Role, TokenScope, User
 from kb.api.rest.asking import Answer
 from kb.api.rest.operations import Call, operation
-from kb.api.rest.paging import Page, Paging
+from kb.api.rest.paging import Filter, Page, Paging
 from kb.api.rest.shapes import Given, cleaned, described_as
 from kb.audit.models import Happening, Link
 from kb.planner.reply import Outcome
@@ -22,13 +22,13 @@ from kb.review.console.audit_log import AuditFilters, matching, sentences_for
 
 
 class Days(Paging):
-    since: Annotated[str, described_as(date)] = Field("", description="The first day, in UTC.")
-    until: Annotated[str, described_as(date)] = Field("", description="The last day, in UTC.")
+    since: Annotated[Filter, described_as(date)] = Field("", description="The first day, in UTC.")
+    until: Annotated[Filter, described_as(date)] = Field("", description="The last day, in UTC.")
 
 
 class EventFilters(Days):
     q: str = Field("", max_length=200, description="A person or an item.")
-    happening: str = Field(
+    happening: Filter = Field(
         "",
         description="`answered` reads the chain of answers. Anything else reads the chain of changes.",
         json_schema_extra={"enum": list(Happening.values)},
@@ -37,10 +37,10 @@ class EventFilters(Days):
 
 class ReceiptSearch(Days):
     q: str = Field("", max_length=200, description="Words asked or shown, or the id of a reply or a conversation.")
-    agent: str = ""
-    asker: str = Field("", max_length=150)
-    item: str = Field("", max_length=200, description="The key or title of an item that the reply names.")
-    outcome: str = Field("", json_schema_extra={"enum": [each.value for each in Outcome]})
+    agent: Filter = ""
+    asker: Filter = Field("", max_length=150)
+    item: Filter = Field("", max_length=200, description="The key or title of an item that the reply names.")
+    outcome: Filter = Field("", json_schema_extra={"enum": [each.value for each in Outcome]})
 
 
 class AuditEvent(Given):

@@ -8,7 +8,7 @@ from pydantic import Field
 from kb.accounts.models import TokenScope, User
 from kb.api.rest import revisions
 from kb.api.rest.operations import Call, operation
-from kb.api.rest.paging import Page, Paging
+from kb.api.rest.paging import Filter, Page, Paging
 from kb.api.rest.revisions import STATUS_NAMES, RevisionDetail, RevisionSummary, StatusName, with_status
 from kb.api.rest.shapes import Given, KindName, cleaned, described_as
 from kb.review import kinds
@@ -23,15 +23,15 @@ from kb.review.permissions import STAFF
 
 class Searching(Paging):
     q: str = Field("", max_length=200, description="Words in its title, key or wording.")
-    agent: str = Field("", description="Only what is in this agent's bundle, or asks to join it.")
+    agent: Filter = Field("", description="Only what is in this agent's bundle, or asks to join it.")
 
 
 class OfOneKind(Searching):
-    status: str = Field("", json_schema_extra={"enum": list(status.STATUSES)})
+    status: Filter = Field("", json_schema_extra={"enum": list(status.STATUSES)})
 
 
 class ItemFilters(OfOneKind):
-    kind: Annotated[str, described_as(KindName)] = ""
+    kind: Annotated[Filter, described_as(KindName)] = ""
 
 
 class ItemSummary(Given):

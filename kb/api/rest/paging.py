@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -10,6 +10,8 @@ from kb.api.rest.shapes import Given
 from kb.review.content import Strict
 
 T = TypeVar("T")
+# An empty one is refused: it comes of a variable that was not set, and ignoring it would widen the list.
+Filter = Annotated[str, Field(min_length=1)]
 
 
 class Paging(Strict):

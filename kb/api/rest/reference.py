@@ -10,7 +10,7 @@ from django.contrib.auth import get_user
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from kb.api.rest.describing import FAILURES
@@ -103,4 +103,4 @@ def _type(shape: Schema) -> SafeString:
 
 
 def _words(text: str) -> SafeString:
-    return mark_safe(_markdown.renderInline(text))  # It escapes all HTML.
+    return SafeString(_markdown.renderInline(text))  # It escapes all HTML.

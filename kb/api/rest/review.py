@@ -8,7 +8,7 @@ from pydantic import Field
 from kb.accounts.models import TokenScope, User
 from kb.api.rest.items import Searching, narrowed
 from kb.api.rest.operations import Call, operation
-from kb.api.rest.paging import Page
+from kb.api.rest.paging import Filter, Page
 from kb.api.rest.revisions import RevisionSummary, summary, with_status
 from kb.api.rest.shapes import Given, KindName, described_as
 from kb.quality.impact.actions import run_preview
@@ -22,8 +22,8 @@ from kb.review.permissions import STAFF
 
 
 class QueueFilters(Searching):
-    kind: Annotated[str, described_as(KindName)] = ""
-    assignee: str = Field("", max_length=150, description="Only what is assigned to the user of this name.")
+    kind: Annotated[Filter, described_as(KindName)] = ""
+    assignee: Filter = Field("", max_length=150, description="Only what is assigned to the user of this name.")
 
 
 class QueueEntry(RevisionSummary):
