@@ -23,7 +23,7 @@ def commands(group, words):
 def test_lists_every_setting_and_no_other(page, pytestconfig):
     source = "".join(path.read_text() for path in (pytestconfig.rootpath / "kb").rglob("*.py"))
 
-    assert set(re.findall(r"^\| `(KB_[A-Z_]+)`", page, re.MULTILINE)) == set(re.findall(r"\bKB_[A-Z_]+", source))
+    assert set(re.findall(r"^\| `(KB_[A-Z0-9_]+)`", page, re.MULTILINE)) == set(re.findall(r"\bKB_[A-Z0-9_]+", source))
 
 
 def test_lists_every_command_with_its_options(page):
