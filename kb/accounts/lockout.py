@@ -53,17 +53,17 @@ def try_password(name: str, user: User | None, place: str, is_right: Callable[[]
     """
     now, period = timezone.now(), timedelta(minutes=settings.KB_LOCKOUT_MINUTES)
     Tries.objects.filter(ends_at__lte=now).delete()
-    name_hash = _hash(name)
+    name_hash, user_id = _hash(name), user.pk if user else None
     tries = Tries.objects.filter(name_hash=name_hash, place=place)
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE_A_TRY, [name_hash, place, user and user.pk, now + period, settings.KB_LOCKOUT_FAILURES])
+        cursor.execute(_TAKE_A_TRY, [name_hash, place, user_id, now + period, settings.KB_LOCKOUT_FAILURES])
         taken = cursor.fetchone()
     if taken is None:
         raise LockedOut((tries.values_list("ends_at", flat=True).first() or now) - now)
     if is_right():
         tries.delete()
         return True
-    log.info("Wrong password", extra={"facts": {"user": user and user.pk}})
+    log.info("Wrong password", extra={"facts": {"user": user_id}})
     if taken[0] < settings.KB_LOCKOUT_FAILURES:
         return False
     _record_lock_out(user, place)
