@@ -33,7 +33,7 @@ def answer_last(scope: Scope, questions: Sequence[str], *, pick: Choice = None) 
     Each turn is marked with the transcript that led to it, so the next question usually finds its context stored.
     """
     *earlier, question = questions
-    if not earlier or agent_is_stopped(scope.agent.slug):
+    if not earlier:
         turn = answer(scope, question, pick=pick)
     elif (before := _turn_of(scope, earlier)) is None:
         turn = _branch(scope, question, pick, *_reread(scope, earlier[-MOST_REREAD:]))
@@ -95,9 +95,15 @@ def _after(scope: Scope, stock: Stock, question: str, memory: Memory) -> Memory:
 def _branch(scope: Scope, question: str, pick: Choice, before: Memory, lent: list[int | None]) -> Turn:
     """As `answer`, in a new conversation that starts from this memory."""
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    reply, trace, memory = take_turn(scope, question, before, pick, None)
+    stopped = refusal(Reason.STOPPED, AGENT_STOPPED)
     if agent_is_stopped(scope.agent.slug):
-        reply, memory = refusal(Reason.STOPPED, AGENT_STOPPED), before
+        reply, trace, memory = stopped, Trace(), before
+        with trace.stage("screen"):
+            trace.note(AGENT_STOPPED)
+    else:
+        reply, trace, memory = take_turn(scope, question, before, pick, None)
+        if agent_is_stopped(scope.agent.slug):
+            reply, memory = stopped, before
     trace.holding(lent)
     picked = ":".join(pick) if pick and reply.parts else ""
     turn = conversations.store(scope, None, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
