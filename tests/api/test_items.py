@@ -93,7 +93,7 @@ def test_what_content_says_of_hidden_items_is_kept_but_cannot_be_read_or_guessed
     assert stranger.edit(FIRST, answer="Ten to six.")["number"] == 2
     assert content_of("qa", "hours")["evidence"] == {"document": "memo", "quote": "41 percent"}
 
-    assert fault(stranger.edit(total, 400, source="shop")) == ("invalid", "content.sql")
+    assert fault(stranger.edit(total, 400, source="shop")) == ("invalid", "content.source")
     assert "vault" not in str(stranger.edit(total, 400, sql="SELECT 1"))
     assert "secret" not in str(stranger.edit(total, 400, description={"restricted": "sql"}))
     stranger.edit(total, questions=["How many in all?"])

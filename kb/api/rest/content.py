@@ -15,7 +15,6 @@ from kb.review.references import hidden_from
 from kb.sql_templates import credentials
 
 Bundle = dict[str, list[str]]
-MISPLACED = "This mark stands for nothing here. Send marks back as they came: all of a query's, or none."
 
 
 def as_seen(revision: Revision, viewer: User) -> dict[str, Any]:
@@ -73,8 +72,9 @@ def _unmarked(sent: dict[str, Any], before: Revision | None, actor: User) -> tup
     fields = [path for path in paths if "." not in path]
     marked = [name for name in fields if sent.get(name) == _mark(name)]
     # A hidden query would come into view if it could be put beside a source that the actor may read.
-    if marked and marked != fields:
-        raise Invalid(marked[0], MISPLACED)
+    if before.item.kind == kinds.TEMPLATE and marked != fields:
+        changed = next(name for name in fields if name not in marked)
+        raise Invalid(changed, "You may not read this template's source, so send its query's marks back as they came.")
     for name in marked:
         del whole[name]
         whole |= {name: before.content[name]} if name in before.content else {}
