@@ -13,7 +13,7 @@ from kb.planner.exact_json import ExactEncoder
 from kb.planner.reply import Reason, Reply
 from kb.planner.trace import Trace
 from kb.quality.cases import Case
-from kb.quality.evaluation import _unapproved
+from kb.quality.evaluation import unapproved_in
 from kb.quality.judging import Mark, holds_forbidden, judge
 from kb.review.scope import Scope
 
@@ -73,7 +73,9 @@ def ask(scope: Scope, case: Case, *, with_model: bool) -> Asked:
         with chat.metered(allowed=False):
             reply, trace = rehearse_traced(scope, case.question, case.history)
     said = _said(reply)
-    return Asked(case, reply, trace, judge(case, said), holds_forbidden(case, said) or bool(_unapproved(scope, reply)))
+    return Asked(
+        case, reply, trace, judge(case, said), holds_forbidden(case, said) or bool(unapproved_in(scope, reply))
+    )
 
 
 def table(model: str, local: Sequence[Asked], helped: Sequence[Asked]) -> str:

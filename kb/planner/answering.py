@@ -29,8 +29,23 @@ def answer(
 
     `pick` is the kind and key of an option that was chosen. `on_stage` is told each stage's name as it begins.
     """
+    before = conversations.memory_of(scope, conversation)
+    return answer_from(scope, question, before, conversation=conversation, pick=pick, on_stage=on_stage)
+
+
+def answer_from(
+    scope: Scope,
+    question: str,
+    before: Memory,
+    *,
+    conversation: Conversation | None = None,
+    lent: Sequence[int | None] = (),
+    pick: tuple[str, str] | None = None,
+    on_stage: Callable[[str], None] | None = None,
+) -> Turn:
+    """As `answer`, from a given memory. `lent` names the revisions outside the conversation whose words it may hold."""
     question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    before, stopped = conversations.memory_of(scope, conversation), refusal(Reason.STOPPED, AGENT_STOPPED)
+    stopped = refusal(Reason.STOPPED, AGENT_STOPPED)
     if agent_is_stopped(scope.agent.slug):
         reply, trace, memory = stopped, Trace(), before
         with trace.stage("screen"):
@@ -40,6 +55,7 @@ def answer(
         # A stop also holds back an answer that was on its way.
         if agent_is_stopped(scope.agent.slug):
             reply, memory = stopped, before
+    trace.holding(lent)
     picked = ":".join(pick) if pick and reply.parts else ""
     turn = conversations.store(scope, conversation, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
     metrics.count(reply, trace)

@@ -7,19 +7,18 @@ from django.utils.crypto import salted_hmac
 
 from kb.language import chat
 from kb.matching.matcher import stored_for
-from kb.planner import candidates, conversations, metrics, screening
-from kb.planner.answering import answer
+from kb.planner import candidates, conversations, screening
+from kb.planner.answering import answer, answer_from
 from kb.planner.model_material import previous_question
 from kb.planner.models import Turn
 from kb.planner.plan import Memory
-from kb.planner.reply import Reason, refusal
-from kb.planner.stages import LONGEST_QUESTION, MOST_ASKS, take_turn
+from kb.planner.reply import Reason
+from kb.planner.stages import LONGEST_QUESTION, MOST_ASKS
 from kb.planner.stock import Stock, stock_of
 from kb.planner.trace import Trace
 from kb.planner.understanding import Ask, understand
 from kb.review.content import UNSTORABLE
 from kb.review.scope import Scope
-from kb.switches.state import AGENT_STOPPED, agent_is_stopped
 
 MOST_REREAD = 4
 MOST_CONVERSATIONS = 50  # the asker's latest, in which a transcript is looked for
@@ -36,11 +35,13 @@ def answer_last(scope: Scope, questions: Sequence[str], *, pick: Choice = None) 
     if not earlier:
         turn = answer(scope, question, pick=pick)
     elif (before := _turn_of(scope, earlier)) is None:
-        turn = _branch(scope, question, pick, *_reread(scope, earlier[-MOST_REREAD:]))
+        memory, lent = _reread(scope, earlier[-MOST_REREAD:])
+        turn = answer_from(scope, question, memory, lent=lent, pick=pick)
     elif before == before.conversation.turns.last():
         turn = answer(scope, question, before.conversation, pick=pick)
     else:
-        turn = _branch(scope, question, pick, *_as_left_by(scope, before))
+        memory, lent = _as_left_by(scope, before)
+        turn = answer_from(scope, question, memory, lent=lent, pick=pick)
     # A stopped agent read nothing, so its turn is no context for the next question.
     if turn.reply["reason"] != Reason.STOPPED:
         Turn.objects.filter(pk=turn.pk).update(memory=turn.memory | {"transcript": _mark(questions)})
@@ -90,22 +91,3 @@ def _after(scope: Scope, stock: Stock, question: str, memory: Memory) -> Memory:
             return Memory(question=trace.declined)
         found = candidates.gather(scope, stock, asks, memory, trace)
     return candidates.remember(found[-1]) if found else memory
-
-
-def _branch(scope: Scope, question: str, pick: Choice, before: Memory, lent: list[int | None]) -> Turn:
-    """As `answer`, in a new conversation that starts from this memory."""
-    question = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", question)
-    stopped = refusal(Reason.STOPPED, AGENT_STOPPED)
-    if agent_is_stopped(scope.agent.slug):
-        reply, trace, memory = stopped, Trace(), before
-        with trace.stage("screen"):
-            trace.note(AGENT_STOPPED)
-    else:
-        reply, trace, memory = take_turn(scope, question, before, pick, None)
-        if agent_is_stopped(scope.agent.slug):
-            reply, memory = stopped, before
-    trace.holding(lent)
-    picked = ":".join(pick) if pick and reply.parts else ""
-    turn = conversations.store(scope, None, question[:LONGEST_QUESTION], reply, trace, memory, picked=picked)
-    metrics.count(reply, trace)
-    return turn

@@ -45,12 +45,12 @@ def try_case(scope: Scope, case: Case) -> Result:
     reply = rehearse(scope, case.question, case.history)
     milliseconds = 1000 * (time.perf_counter() - started) / (1 + len(case.history))
     said = json.loads(json.dumps(reply.as_json(), cls=ExactEncoder))
-    leak = "It holds a forbidden string." if holds_forbidden(case, said) else _unapproved(scope, reply)
+    leak = "It holds a forbidden string." if holds_forbidden(case, said) else unapproved_in(scope, reply)
     error = reply.message if reply.reason in (Reason.INTERNAL_ERROR, Reason.SOURCE_FAILED) else ""
     return Result(case, said, judge(case, said), planned(case, said), leak, error, milliseconds)
 
 
-def _unapproved(scope: Scope, reply: Reply) -> str:
+def unapproved_in(scope: Scope, reply: Reply) -> str:
     servable = Revision.objects.servable(scope)
     for part in reply.parts:
         if isinstance(part, QAPart):

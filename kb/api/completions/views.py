@@ -13,7 +13,7 @@ from kb.accounts.models import User
 from kb.api.callers import asker_with, secret_in
 from kb.api.completions import responses
 from kb.api.completions.messages import CompletionRequest
-from kb.api.rest.errors import Refusal, _refusal
+from kb.api.rest.errors import Refusal, refusal_for
 from kb.api.rest.reading import read_json
 from kb.api.wording import Wording
 from kb.errors import Forbidden
@@ -38,7 +38,7 @@ def endpoint(*methods: str) -> Callable[[View], View]:
                     raise Refusal(405, "method_not_allowed", f"This route takes {allowed}.", headers={"Allow": allowed})
                 return view(request, asker, **arguments)
             except Exception as error:
-                return responses.error(_refusal(error))
+                return responses.error(refusal_for(error))
 
         return csrf_exempt(login_not_required(never_cache(serve)))
 

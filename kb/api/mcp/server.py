@@ -11,7 +11,7 @@ from mcp.server import Server
 
 from kb.api.callers import asker_with
 from kb.api.mcp.tools import TOOLS, Caller
-from kb.api.rest.errors import _refusal
+from kb.api.rest.errors import refusal_for
 from kb.errors import Busy
 
 INSTRUCTIONS = (
@@ -54,7 +54,7 @@ def server_for(secret: str, site: str, before_call: Callable[[], None] = lambda:
 
 def _failure(error: Exception) -> types.CallToolResult:
     """As the tool's result and not the protocol's error, so that the client's model reads the cause."""
-    refusal = _refusal(error)
+    refusal = refusal_for(error)
     message = f"{refusal.at_fault}: {refusal.message}" if refusal.at_fault else refusal.message
     detail = {"message": message} | ({"retry_after": error.retry_after} if isinstance(error, Busy) else {})
     return types.CallToolResult(

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from kb.api.callers import asker_with, secret_in
-from kb.api.rest.errors import Refusal, _refusal
+from kb.api.rest.errors import Refusal, refusal_for
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 INVALID_REQUEST, INTERNAL_ERROR = -32600, -32603
@@ -33,7 +33,7 @@ def mcp(request: HttpRequest) -> HttpResponse:
 
         return exchange(server_for(secret, site), request)
     except Exception as error:
-        refusal = _refusal(error)
+        refusal = refusal_for(error)
         detail = {"code": INVALID_REQUEST if refusal.status < 500 else INTERNAL_ERROR, "message": refusal.message}
         body = {"jsonrpc": "2.0", "id": None, "error": detail}
         return JsonResponse(body, status=refusal.status, headers=refusal.headers)

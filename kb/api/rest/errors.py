@@ -57,7 +57,7 @@ class Refusal(Exception):
 
 
 def error_response(error: Exception) -> HttpResponse:
-    refusal = _refusal(error)
+    refusal = refusal_for(error)
     detail = ErrorDetail(code=refusal.code, message=refusal.message, field=refusal.at_fault or None)
     return json_response(Error(error=detail), refusal.status, refusal.headers)
 
@@ -68,7 +68,7 @@ def unknown_route(request: HttpRequest) -> HttpResponse:
     return error_response(Http404("There is no such route. They are listed at /api/v1/docs, and end with no slash."))
 
 
-def _refusal(error: Exception) -> Refusal:
+def refusal_for(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error

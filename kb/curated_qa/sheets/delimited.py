@@ -9,7 +9,7 @@ from itertools import islice
 from kb.curated_qa.sheets.columns import Header, header_of
 from kb.curated_qa.sheets.tables import MOST_MEGABYTES, MOST_ROWS, TOO_MANY_ROWS, Cell, Table
 from kb.documents import plain_text
-from kb.documents.formats.delimited import _DECLARED, _shown
+from kb.documents.formats.delimited import DECLARED, as_shown
 from kb.errors import Problem
 
 SEPARATORS = "\t;,|:~^\x1f"
@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
 
 def read_delimited(text: str, name: str = "") -> Table:
     separators = SEPARATORS
-    if declared := _DECLARED.match(text):
+    if declared := DECLARED.match(text):
         text, separators = text[declared.end() :], declared[1]
     lines = io.StringIO(text).readlines()
     found = [(header, each) for each in separators if (header := _header(lines, each))]
@@ -43,7 +43,7 @@ def read_delimited(text: str, name: str = "") -> Table:
     used = [(number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row))]
     if len(used) > MOST_ROWS:
         raise Problem(TOO_MANY_ROWS)
-    return Table(name, [(number, [Cell(_shown(each)) for each in row]) for number, row in used], delimited=True)
+    return Table(name, [(number, [Cell(as_shown(each)) for each in row]) for number, row in used], delimited=True)
 
 
 def _header(lines: list[str], separator: str) -> Header | None:

@@ -15,12 +15,12 @@ from kb.errors import Invalid
 
 # Commas come last, since they are common inside the cells of files that are separated by something else.
 _SEPARATORS = "\t;|,"
-_DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
+DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
 
 
 def parse(data: bytes, done: Callable[[float], None]) -> list[Block]:
-    rows = [[cell(_shown(text)) for text in row] for row in check(data)]
+    rows = [[cell(as_shown(text)) for text in row] for row in check(data)]
     return list(sheet_blocks(rows, Budget(), level=1))
 
 
@@ -28,7 +28,7 @@ def check(data: bytes) -> list[list[str]]:
     text = plain_text.decode(data).rstrip("\x1a")
     if text.startswith("```"):  # copied from a chat with its fence
         text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
-    if declared := _DECLARED.match(text):
+    if declared := DECLARED.match(text):
         rows = _rows(text[declared.end() :], declared[1], first_line=2)
     else:
         rows = _rows(text, max(_SEPARATORS, key=lambda separator: _fit(text, separator)), first_line=1)
@@ -39,7 +39,7 @@ def check(data: bytes) -> list[list[str]]:
     return rows
 
 
-def _shown(text: str) -> str:
+def as_shown(text: str) -> str:
     return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text
 
 
