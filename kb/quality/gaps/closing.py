@@ -17,6 +17,7 @@ from kb.accounts.models import User
 from kb.audit import chain
 from kb.audit.models import Happening
 from kb.errors import Forbidden
+from kb.language import chat
 from kb.language.inference import Floats
 from kb.language.store import Task
 from kb.matching.models import Phrasing
@@ -109,12 +110,22 @@ def _may_matter(changed: Floats | None, miss: Miss) -> bool:
     return changed is None or miss.model != Task.MATCHER.model or bool((changed @ miss.embedding).max() >= NEAR)
 
 
-def _try(miss: Miss, scope: Scope, baseline: Baseline) -> None:
+def _asked_again(miss: Miss, scope: Scope) -> Reply:
     reply = rehearse(scope, miss.question)
     # A follow-up that was made to stand alone may have lost something, so it must be answered in its place too.
     if _answers(reply) and miss.after and miss.unanswered and not miss.turn.picked:
         again = rehearse(scope, miss.turn.question, [miss.after])
         reply = reply if _answers(again) else again
+    return reply
+
+
+def _try(miss: Miss, scope: Scope, baseline: Baseline) -> None:
+    # One new document has every open miss asked again, which would spend the day's budget.
+    with chat.metered(allowed=False):
+        reply = _asked_again(miss, scope)
+    # The chat model can refuse what the local models answer, and then the asker has nothing to be told.
+    if _is_news(reply, miss) and scope.agent.settings.outside_models and chat.enabled():
+        reply = _asked_again(miss, scope)
     if reply.reason in FAULTS:
         _unchanged(miss).update(failed_at=timezone.now())
     elif _is_news(reply, miss):

@@ -14,6 +14,7 @@ from django.db.models import F
 from kb.audit.chain import lock
 from kb.errors import Problem
 from kb.jobs.queue import Progress, no_progress
+from kb.language import chat
 from kb.planner.answering import rehearse_traced
 from kb.planner.reply import Reply
 from kb.planner.stock import Stock, stock_of
@@ -110,7 +111,8 @@ def _stand_in(revision: Revision, content: dict[str, Any], progress: Progress) -
     stand_in.number = 2**30 + secrets.randbelow(2**30)
     stand_in.save(force_insert=True)
     if is_document:
-        stand_in.kind.index(stand_in, progress)
+        with chat.metered(allowed=False):
+            stand_in.kind.index(stand_in, progress)
     return stand_in
 
 

@@ -13,12 +13,14 @@ from kb.accounts.models import SENSITIVITIES, Role, User
 from kb.audit.chain import record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Problem
+from kb.language import chat
 from kb.quality.impact.reach import as_agent, holds
 from kb.quality.impact.staging import Stage, once_valid, staged
 from kb.quality.store import TESTERS
 from kb.review import kinds
 from kb.review.agents import Agent, agent_for, agents_for
 from kb.review.console.finding import revision_url
+from kb.review.leaving import may_leave
 from kb.review.models import OPEN, Item, Revision
 from kb.review.scope import Scope
 from kb.sql_templates.editing.trial import PREVIEWERS
@@ -91,7 +93,11 @@ def try_revision(
             agent=agent.item_id,
             as_user=other.pk,
         )
-    with staged(revision, content=content) as stage:
+    # The scope has the revision's own settings and level, which must not lift a ban before they are approved.
+    may_ask = may_leave(revision, [agent.slug])
+    if chat.enabled() and agent.settings.outside_models and not may_ask:
+        caveats.append("Asked without the chat model: a sensitivity or an agent's settings keep this from it.")
+    with chat.metered(allowed=may_ask), staged(revision, content=content) as stage:
         sitting = stage.sitting(scope, without=without)
         if sitting is None:
             raise shut_out

@@ -11,8 +11,11 @@ from kb.quality.gaps.models import Miss
 from kb.quality.gaps.tasks import tend_gaps
 from kb.review import drafting
 from kb.review.models import Notice
+from tests.chat_server import provider  # noqa: F401
 from tests.content import publish
+from tests.planner.chat_model import NO, YES, first_of_each
 from tests.quality.gaps.conftest import PARKING, TASMANIA, WARRANTY, approve, miss_of, refused
+from tests.shop import GUIDE, publish_document
 
 LINE = "This question has an answer now."
 
@@ -69,3 +72,19 @@ def test_a_gap_reopens_when_its_draft_is_withdrawn_or_answers_something_else(age
     revision = actions.draft_answer(miss.gap, [miss.wording], {"answer": "Yes."}, actor=author, submit=False)
     publish("qa", revision.item.key, questions=[PARKING], answer="Behind the depot.")
     assert told() == [] and Miss.objects.get().state == "open"
+
+
+def test_the_chat_model_is_asked_only_to_confirm_a_gap_that_would_close(agent, asker, provider):  # noqa: F811
+    publish("agent", "desk", name="Desk", mode="open")
+    provider.script("Choices", first_of_each)
+    provider.script("Verdict", NO)
+    miss_of(refused(asker, "Where can a visitor park?"))
+    publish_document("guide", GUIDE)
+    assert (told(), provider.received) == ([], [])
+
+    publish("qa", "parking", questions=[PARKING], answer="Behind the depot.")
+    assert told() == told() == []
+    assert len(provider.asked("Verdict")) == 1
+    provider.script("Verdict", YES)
+    publish("qa", "parking", questions=[PARKING], answer="Beside the depot.")
+    assert told() == ["asker"]
