@@ -9,7 +9,6 @@ from pathlib import Path
 from kb.accounts.models import Group, User
 from kb.documents.content import DocumentContent
 from kb.errors import Forbidden, Problem
-from kb.jobs.queue import no_progress
 from kb.packs.copies import all_or_nothing
 from kb.packs.reach import items_reached
 from kb.packs.reading import Entry, Pack, read_pack
@@ -168,7 +167,7 @@ def _advance(order: _Order, entry: Entry) -> None:
     if revision.state == State.DRAFT:
         revision = drafting.submit(revision, actor=order.actor, seen_hash=revision.content_hash, inline=True)
     elif not revision.indexed:
-        drafting.index(revision.pk, no_progress)
+        drafting.index_under_lock(revision)
     if order.goal == Outcome.PUBLISHED:
         publishing.publish_imported(revision, actor=order.actor)
 

@@ -16,6 +16,7 @@ from kb.audit.chain import lock, record
 from kb.audit.models import Happening
 from kb.errors import Forbidden, Invalid, Stale
 from kb.jobs.queue import Progress, enqueue, no_progress
+from kb.language.metering import metered
 from kb.review import impacts, kinds
 from kb.review.content import Content, check_key
 from kb.review.models import Item, Revision, State
@@ -98,6 +99,12 @@ def index(revision_id: int, progress: Progress) -> None:
         transaction.set_rollback(True)
 
 
+def index_under_lock(revision: Revision) -> None:
+    """Without the chat model: every other change would wait for its provider, the switch that stops it included."""
+    with metered(allowed=False):
+        index(revision.pk, no_progress)
+
+
 def locked(revision: Revision, seen_hash: str) -> Revision:
     """The revision as it is now, held until the transaction ends, provided that it says what the actor saw."""
     lock()
@@ -143,7 +150,7 @@ def freeze(revision: Revision, actor: User, *, inline: bool) -> Revision:
     revision.save()
     record(Happening.SUBMITTED, actor=actor, subject=revision, content_hash=revision.content_hash)
     if revision.indexing is None:
-        index(revision.pk, no_progress)
+        index_under_lock(revision)
         revision.indexed = True
     impacts.request(revision)
     return revision

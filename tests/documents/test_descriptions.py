@@ -7,11 +7,15 @@ from reportlab.platypus import Image
 from kb.documents import chunking, ocr
 from kb.documents.blocks import Block, Shape, lay_out
 from kb.documents.descriptions import describe
-from kb.documents.models import Posting
+from kb.documents.models import Chunk, Posting
 from kb.documents.texts import layout_of
 from kb.errors import Invalid
+from kb.jobs import queue
+from kb.packs.importing import import_pack
+from kb.review import drafting
 from tests.chat_server import provider, said  # noqa: F401
-from tests.documents.samples import paragraph, pdf, publish_document
+from tests.content import draft
+from tests.documents.samples import paragraph, pdf, publish_document, stored
 from tests.documents.test_ocr import saved, sheet
 
 TABLE = "| Model | Weight |\n| --- | --- |\n| KT-40 | 11 kg |"
@@ -57,9 +61,16 @@ def test_figure_keeps_its_caption_when_ocr_fails(monkeypatch):
     assert [layout.text[cut.start : cut.end] for cut in chunking.cut(layout)] == ["The sign"]
 
 
+def by_the_worker(key, text, **content):
+    revision = draft("document", key, **stored(text, "notes.md"), **content)
+    revision = drafting.submit(revision, actor=revision.author, seen_hash=revision.content_hash)
+    queue.run(revision.indexing_id)
+    return revision
+
+
 def test_chat_models_description_is_searched_but_is_not_the_documents_text(agent, model):
     model.replies.append(said({"description": "How heavy each samovar is."}))
-    revision = publish_document("urns", NOTES)
+    revision = by_the_worker("urns", NOTES)
     table = revision.chunks.get(shape="table")
     assert table.description == f"How heavy each samovar is. {PLAIN}"
     assert Posting.objects.get(term="samovar").chunk == table
@@ -69,12 +80,19 @@ def test_chat_models_description_is_searched_but_is_not_the_documents_text(agent
 
 @pytest.mark.parametrize("sensitivity", ["confidential", "restricted"])
 def test_sensitive_document_is_never_sent_to_the_chat_model(agent, model, sensitivity):
-    revision = publish_document("urns", NOTES, sensitivity=sensitivity)
+    revision = by_the_worker("urns", NOTES, sensitivity=sensitivity)
     assert (revision.chunks.get(shape="table").description, model.received) == (PLAIN, [])
 
 
 def test_chat_model_that_fails_is_not_asked_again_for_that_file(agent, model):
     model.replies.append((500, "{}"))
-    revision = publish_document("urns", f"{NOTES}\n\n{NOTES}")
+    revision = by_the_worker("urns", f"{NOTES}\n\n{NOTES}")
     assert [chunk.description for chunk in revision.chunks.filter(shape="table")] == [PLAIN, PLAIN]
     assert len(model.received) == 1
+
+
+def test_no_model_is_called_while_every_other_change_waits(agent, model, operator, tmp_path):
+    (tmp_path / "urns.md").write_text(NOTES)
+    (tmp_path / "pack.yaml").write_text("{format: 1, agent: {slug: u, name: U}, documents: [{key: u, file: urns.md}]}")
+    import_pack(tmp_path, actor=operator, publish=True)
+    assert (Chunk.objects.get(shape="table").description, model.received) == (PLAIN, [])
