@@ -23,6 +23,7 @@ from kb.documents.texts import restore
 from kb.errors import Forbidden, Stale
 from kb.jobs.queue import Progress
 from kb.language import chat
+from kb.switches.state import require_running
 
 JOB = "search_for_brief"
 # For each cell.
@@ -58,6 +59,7 @@ class Finder:
 
     def claims(self, subject: int, number: int) -> list[Claim]:
         # Asked again for each cell, so that access which ends meanwhile stops the rest.
+        require_running(self.brief.agent.key)
         self.brief.by.refresh_from_db()
         if not briefs_for(self.brief.by).filter(pk=self.brief.pk).exists():
             raise Forbidden("Whoever asked for this brief may no longer read all of its documents.")

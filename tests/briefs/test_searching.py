@@ -7,9 +7,12 @@ from kb.briefs import actions
 from kb.briefs.access import briefs_for
 from kb.briefs.models import Brief
 from kb.errors import Invalid
+from kb.jobs import queue
+from kb.operations import switching
 from kb.packs.demo import load_demo
 from kb.review import kinds
 from kb.start.removing import remove_demo
+from kb.switches.state import AGENT_STOPPED
 from tests.briefs.conftest import finished, grid, searched, values
 from tests.chat_server import provider, said  # noqa: F401
 from tests.content import publish
@@ -117,3 +120,11 @@ def test_a_model_adds_only_what_its_passage_bears_out(agent, analyst, provider):
     assert "local models alone" in brief_after(*[said("{broken")] * 3).remark
     publish(kinds.AGENT, "desk", **agent.item.live().content | {"outside_models": False})
     assert not brief_after().chat_model and not provider.received
+
+
+def test_stopping_the_agent_ends_a_search_that_was_waiting(documents, analyst, operator):
+    brief = actions.create("desk", title="Meters", subjects=["Acme"], facts=["Term"], documents=["acme"], actor=analyst)
+    switching.stop("agent", "desk", actor=operator)
+    queue.run(brief.job_id)
+    brief.refresh_from_db()
+    assert (brief.job.state, brief.job.error, brief.claims.count()) == ("failed", AGENT_STOPPED, 0)

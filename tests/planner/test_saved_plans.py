@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from kb.errors import Forbidden, Invalid, Problem, Stale
+from kb.operations import switching
 from kb.planner.answering import answer
 from kb.planner.models import Conversation, Turn
 from kb.planner.saved_plans import saving
@@ -154,3 +155,10 @@ def test_saving_is_bounded_and_needs_a_current_plan_of_ones_own(shop, scope, ask
     reply = ask(other, user=both)
     assert (reply["reason"], reply["proposal"]) == ("too_many_steps", [])
     assert (Revision.objects.of("workflow").count(), SavedPlan.objects.count()) == (1, 2)
+
+
+def test_a_stopped_agent_takes_no_plan(shop, ask, asker, operator):
+    refused = ask(LONG)
+    switching.stop("agent", "desk", actor=operator)
+    assert "stopped by an admin" in press_save(asker, refused["id"], name="Shop review").text
+    assert not Revision.objects.of("workflow").exists()

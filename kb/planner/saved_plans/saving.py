@@ -18,6 +18,7 @@ from kb.review import drafting, kinds
 from kb.review.models import OPEN, Item, Revision, State
 from kb.review.references import validate_for
 from kb.review.scope import Scope
+from kb.switches.state import require_running
 
 # For each asker, over all agents.
 MOST_WAITING = 3
@@ -30,6 +31,7 @@ def save_plan(scope: Scope, turn: Turn, name: str) -> SavedPlan:
         raise Forbidden("This conversation is someone else's, or with another agent.")
     if saved := SavedPlan.objects.filter(turn=turn).first():
         return saved
+    require_running(scope.agent.slug)
     if (reply := shown(scope, [turn])[0].reply) is None:
         raise Stale(CHANGED)
     if not reply.get("proposal"):
