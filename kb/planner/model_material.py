@@ -1,11 +1,13 @@
 """All that the planner shows a chat model: the asker's words, and approved text. Never a row, or a column's values."""
 
+import re
 from typing import Any
 
 from kb.accounts.models import SENSITIVITIES
 from kb.curated_qa.content import QAContent
 from kb.language import chat
-from kb.planner.plan import Candidate, Memory, Step
+from kb.language.text import fold
+from kb.planner.plan import Candidate, Found, Memory, Step
 from kb.review import kinds
 from kb.review.models import Revision
 from kb.sql_templates.filling import Origin, Value
@@ -27,6 +29,17 @@ def previous_question(memory: Memory) -> str:
 def earlier_question(memory: Memory) -> str:
     """The whole of the conversation that may leave. It can hold the words of an approved question."""
     return previous_question(memory) if chat.may_send(UNGRADED) else ""
+
+
+def require_sendable_readings(message: str, memory: Memory, everything: list[Found]) -> None:
+    """Raises Unavailable if a follow-up was filled out with words of an earlier question that may not leave."""
+    lent = _words(memory.question) - _words(message)
+    if any(lent & _words(f"{found.ask.standing_alone} {found.reading}") for found in everything):
+        _require_sendable(UNGRADED, "The question that this follows")
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(text)))
 
 
 def described(candidate: Candidate) -> dict[str, Any]:
@@ -72,6 +85,6 @@ def _revision(step: Step) -> Revision:
     return Revision.objects.get(pk=step.revision_id or 0)
 
 
-def _require_sendable(sensitivity: int) -> None:
+def _require_sendable(sensitivity: int, what: str = "A candidate") -> None:
     if not chat.may_send(sensitivity):
-        raise chat.Unavailable("A candidate is more sensitive than what the chat model may be sent.")
+        raise chat.Unavailable(f"{what} is more sensitive than what the chat model may be sent.")

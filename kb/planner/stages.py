@@ -12,7 +12,7 @@ from kb.planner import candidates, general, model_checking, model_planning, prop
 from kb.planner.checking import objection
 from kb.planner.choosing import NO_ANSWER, choose
 from kb.planner.model_leeway import is_stored
-from kb.planner.model_material import previous_question
+from kb.planner.model_material import previous_question, require_sendable_readings
 from kb.planner.model_rewriting import reread
 from kb.planner.plan import MOST_STEPS, Found, Memory
 from kb.planner.reply import Outcome, Reason, Reply, refusal
@@ -96,6 +96,7 @@ def _reply(
     if chat.enabled() and not pick and not all(is_stored(stock, found) for found in progress.found):
         trace.holding([memory.answer_id, memory.template_id])
         try:
+            require_sendable_readings(question, memory, progress.found)
             return _conclusion(scope, stock, question, memory, progress)
         except chat.Unavailable as failure:
             trace.note(f"{failure} The local planner takes over.")

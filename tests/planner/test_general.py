@@ -4,6 +4,7 @@
 
 import pytest
 
+from kb.accounts.models import SENSITIVITIES
 from kb.chat.copying import copy_of
 from kb.cli.printing import print_reply
 from kb.documents.answering import Finding
@@ -107,3 +108,12 @@ def test_preview_counts_a_general_answer_as_no_answer(desk, ask):
     (change,) = measured(revision).changes
     assert (change.before.reason, change.before.given) == ("no_verified_answer", [])
     assert [each.revision for each in change.after.given] == [revision.pk]
+
+
+def test_follow_up_carries_no_approved_words_past_the_ceiling(desk, ask, provider, settings):
+    settings.KB_CHAT_SENSITIVITY = SENSITIVITIES.index("public")
+    approved = "What is the staff discount on the TR-10?"
+    publish("qa", "discount", questions=[approved], answer="Half.")
+    assert ask(approved, "What about for contractors in Peru?")["reason"] == "no_verified_answer"
+    assert provider.received == []
+    assert ask(approved, CAPITAL)["parts"][0]["text"] == PARIS
