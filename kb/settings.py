@@ -15,6 +15,7 @@ import dj_database_url
 import django_stubs_ext
 
 from kb import home
+from kb.bucket_settings import read_bucket
 from kb.errors import Problem
 from kb.oidc_settings import read_oidc, read_passwords
 
@@ -210,6 +211,7 @@ KB_MATCHER_WEIGHTS = os.environ.get("KB_MATCHER_WEIGHTS", "")
 KB_RERANKER = os.environ.get("KB_RERANKER", "cross-encoder/ms-marco-MiniLM-L6-v2")
 KB_ENTAILMENT = os.environ.get("KB_ENTAILMENT", "cross-encoder/nli-deberta-v3-small")
 KB_READER = os.environ.get("KB_READER", "deepset/roberta-base-squad2")
+KB_VECTOR_MEMORY_MB = _positive("KB_VECTOR_MEMORY_MB", 200)
 
 # Without a chat model the provider's variables are not read, so a key that is there for another program does nothing.
 KB_CHAT_MODEL = os.environ.get("KB_CHAT_MODEL", "").strip()
@@ -357,6 +359,11 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 TIME_ZONE = "UTC"
 MEDIA_ROOT = KB_HOME / "files"
+if BUCKET := read_bucket():
+    STORAGES = {
+        "default": {"BACKEND": "kb.bucket.BucketStorage", "OPTIONS": BUCKET},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -385,6 +392,8 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CELERY_BROKER_URL = _broker()
 # A request does not wait for a dead broker: the job is a row, and is queued again later.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5}
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"general": {}, "ingestion": {}}
+CELERY_TASK_DEFAULT_QUEUE = "general"
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

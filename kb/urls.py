@@ -3,6 +3,8 @@ from django.urls import include, path
 from kb.api.health import alive, ready
 from kb.api.mcp.views import mcp
 
+handler500 = "kb.operations.outages.server_error"
+
 urlpatterns = [
     path("", include("kb.chat.urls")),
     path("", include("kb.operations.urls")),

@@ -12,6 +12,9 @@ from kb.errors import Problem
 COMMANDS = {
     "up": "kb.cli.up",
     "down": "kb.cli.down",
+    "web": "kb.cli.apart",
+    "worker": "kb.cli.apart",
+    "scheduler": "kb.cli.apart",
     "user": "kb.cli.user",
     "pack": "kb.cli.pack",
     "qa": "kb.cli.qa",

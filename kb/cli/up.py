@@ -24,7 +24,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 picks a free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 def up(demo: bool, port: int, host: str) -> None:
-    """Serve the pages and the API, with a worker and the scheduler."""
+    """Serve the pages and the API, with the workers and the scheduler."""
     data = home.data_folder()
     folder.create(data)
     lock = daemon.lock_path(data, "up")
@@ -80,7 +80,7 @@ def serve(stack: ExitStack, *, demo: bool, host: str, port: int) -> None:
     listener = stack.enter_context(address.listen(host, port))
     children = [
         supervisor.Child("web server", partial(processes.web_server, listener)),
-        supervisor.Child("worker", processes.worker),
+        *processes.workers(),
         supervisor.Child("scheduler", processes.scheduler),
     ]
     stack.callback(supervisor.stop, children)

@@ -16,6 +16,8 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     # Past this moment an unfinished job counts as lost, and is sent again.
     lease_until = models.DateTimeField()
+    # The job on another queue that this one has stepped aside for.
+    after = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     stage = models.CharField(max_length=100, blank=True)
     percent = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)

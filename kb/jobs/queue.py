@@ -1,31 +1,37 @@
 """Jobs: a row in PostgreSQL and an idempotent function, so that losing the broker or a worker loses nothing."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from celery import current_app
 from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from kb.errors import Problem
+from kb.errors import Busy, Problem
+from kb.jobs import broker, heartbeat, queues
+from kb.jobs.heartbeat import LEASE as LEASE
+from kb.jobs.heartbeat import Progress as Progress
 from kb.jobs.models import Job
 
-LEASE = timedelta(seconds=60)
 MOST_ATTEMPTS = 3
-
-Progress = Callable[[str, int], None]  # the stage's name, and the percentage done
+IN_LINE = timedelta(minutes=15)
+UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
+UNEXPECTED = "An unexpected error stopped this work. The server's log has the cause."
 
 log = logging.getLogger(__name__)
 _functions: dict[str, Callable[..., None]] = {}
 
 
+class Postponed(Exception):
+    def __init__(self, after: Job) -> None:
+        self.after = after
+
+
 def register(name: str, function: Callable[..., None]) -> None:
-    """`function(progress=..., **arguments)` may run more than once. A Problem that it raises fails the job for good."""
+    """`function(progress=..., **arguments)` may run more than once. A Problem, but for Busy, fails the job for good."""
     _functions[name] = function
 
 
@@ -35,7 +41,7 @@ def no_progress(stage: str, percent: int) -> None:
 
 def enqueue(name: str, **arguments: int | str) -> Job:
     job = Job.objects.create(name=name, arguments=arguments, lease_until=timezone.now() + LEASE)
-    transaction.on_commit(partial(_send, job.pk))
+    transaction.on_commit(partial(_send, job))
     return job
 
 
@@ -47,53 +53,60 @@ def run(job_id: int) -> None:
     if not claim.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, lease_until=now + LEASE):
         return
     job = row.get()
-    row = row.filter(attempts=job.attempts)
+    _attempt(job, row.filter(attempts=job.attempts))
+    # Also by this job itself, in case what it stepped aside for has finished meanwhile.
+    released = Job.objects.filter(Q(after=job) | Q(pk=job_id, after__isnull=False), state=Job.State.WAITING)
+    for each in released.exclude(after__state__in=UNFINISHED):
+        if Job.objects.filter(pk=each.pk, after=each.after_id).update(after=None):
+            _send(each)
+
+
+def run_first(job_id: int) -> None:
+    """For a job that needs another. If that is for another queue, the caller ends here and is run again after it."""
+    job = Job.objects.get(pk=job_id)
+    if job.state in UNFINISHED and not queues.is_served_here(job.name):
+        raise Postponed(job)
+    run(job_id)
+
+
+def requeue_stale() -> None:
+    now, unfinished = timezone.now(), Job.objects.filter(state__in=UNFINISHED)
+    gave_up = f"The worker stopped during this work {MOST_ATTEMPTS} times."
+    unfinished.filter(lease_until__lt=now, attempts__gte=MOST_ATTEMPTS).update(state=Job.State.FAILED, error=gave_up)
+    due = unfinished.exclude(after__state__in=UNFINISHED)
+    waiting = Counter(map(queues.queue_of, due.filter(state=Job.State.WAITING).values_list("name", flat=True)))
+    # Sending a long line again each minute would bury it in copies, so one that the broker has is left for longer.
+    whole = {queue for queue, count in waiting.items() if broker.length(queue) >= count}
+    for job in due.filter(lease_until__lt=now).order_by("pk"):
+        if not job.attempts and queues.queue_of(job.name) in whole and now - job.lease_until < IN_LINE:
+            continue
+        lost = Job.objects.filter(pk=job.pk, state=job.state, lease_until=job.lease_until)
+        if lost.update(state=Job.State.WAITING, lease_until=timezone.now() + LEASE):
+            _send(job)
+
+
+def _attempt(job: Job, row: QuerySet[Job]) -> None:
     try:
-        with _heartbeat(row) as progress:
+        with heartbeat.beating(row) as progress:
             _functions[job.name](progress=progress, **job.arguments)
+    except Postponed as postponed:
+        row.update(state=Job.State.WAITING, attempts=job.attempts - 1, after=postponed.after)
+    except Busy as busy:
+        row.update(state=_after_mishap(job), error=str(busy))
     except Problem as problem:
         row.update(state=Job.State.FAILED, error=str(problem))
     except Exception:
         log.exception("Job %s (%s) failed", job.pk, job.name)
-        state = Job.State.WAITING if job.attempts < MOST_ATTEMPTS else Job.State.FAILED
-        row.update(state=state, error="An unexpected error stopped this work. The server's log has the cause.")
+        if connection.connection is not None and not connection.in_atomic_block and not connection.is_usable():
+            connection.close()
+        row.update(state=_after_mishap(job), error=UNEXPECTED)
     else:
         row.update(state=Job.State.DONE, stage="", percent=100, error="")
 
 
-def requeue_stale() -> None:
-    stale = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], lease_until__lt=timezone.now())
-    gave_up = f"The worker stopped during this work {MOST_ATTEMPTS} times."
-    stale.filter(attempts__gte=MOST_ATTEMPTS).update(state=Job.State.FAILED, error=gave_up)
-    for job_id in stale.values_list("pk", flat=True):
-        if stale.filter(pk=job_id).update(state=Job.State.WAITING, lease_until=timezone.now() + LEASE):
-            _send(job_id)
+def _after_mishap(job: Job) -> Job.State:
+    return Job.State.WAITING if job.attempts < MOST_ATTEMPTS else Job.State.FAILED
 
 
-def _send(job_id: int) -> None:
-    try:
-        current_app.send_task("kb.run_job", [job_id], retry=False)
-    except Exception as error:
-        log.warning("The broker did not take job %s (%s). It will be sent again.", job_id, error)
-
-
-@contextmanager
-def _heartbeat(row: QuerySet[Job]) -> Iterator[Progress]:
-    """Renews the lease and shows progress from a connection of its own, outside the job's transaction."""
-    latest: dict[str, str | int] = {}
-    stop = threading.Event()
-
-    def beat() -> None:
-        try:
-            while not stop.wait(1):
-                row.update(lease_until=timezone.now() + LEASE, **latest)
-        finally:
-            connection.close()
-
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield lambda stage, percent: latest.update(stage=stage, percent=percent)
-    finally:
-        stop.set()
-        thread.join()
+def _send(job: Job) -> None:
+    broker.send(job.pk, job.name)

@@ -1,7 +1,7 @@
-"""The files that a pack puts in the data folder. A rollback does not remove those, so this does."""
+"""The files that a pack puts in the data folder or the bucket. A rollback does not remove those, so this does."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from kb.accounts.models import User
 from kb.audit.chain import lock
 from kb.documents.files import store_file
 from kb.errors import Invalid
+from kb.sql_templates import shared_copies
 from kb.sql_templates.connections import adopt
 from kb.sql_templates.layer import Engine
 
@@ -44,7 +45,7 @@ class Copies:
         for name in self.documents - self.there_before:
             default_storage.delete(f"{DOCUMENTS}/{name}")
         for name in self.databases - self.there_before:
-            (Path(settings.KB_SQLITE_FOLDER) / name).unlink(missing_ok=True)
+            shared_copies.remove(name)
 
 
 @contextmanager
@@ -52,8 +53,10 @@ def all_or_nothing() -> Iterator[Copies]:
     """Holds the audit lock throughout, so that no other import comes to rely on a file that this one removes."""
     with transaction.atomic():
         lock()
-        documents = default_storage.listdir(DOCUMENTS)[1] if default_storage.exists(DOCUMENTS) else []
-        copies = Copies({*documents, *(file.name for file in Path(settings.KB_SQLITE_FOLDER).glob("*"))})
+        copies = Copies({*shared_copies.names(), *(file.name for file in Path(settings.KB_SQLITE_FOLDER).glob("*"))})
+        # A bucket has no folders, so only a listing tells whether there is anything in one.
+        with suppress(FileNotFoundError):
+            copies.there_before.update(default_storage.listdir(DOCUMENTS)[1])
         try:
             yield copies
         except BaseException:

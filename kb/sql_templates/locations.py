@@ -1,11 +1,15 @@
 """Where a source points. A location is reviewed and shown, so it never holds a user or a password."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from django.conf import settings
+
+from kb.errors import Busy
+from kb.sql_templates import shared_copies
 
 SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 PORTS = {"postgresql": 5432, "mysql": 3306}
@@ -76,7 +80,13 @@ def check_sqlite_location(location: str) -> str:
 
 def sqlite_file(location: str) -> Path | None:
     """The file, provided that it is inside the folder for SQLite sources once every link is followed."""
-    return file_within(Path(settings.KB_SQLITE_FOLDER), location)
+    folder = Path(settings.KB_SQLITE_FOLDER)
+    if path := file_within(folder, location):
+        return path
+    # The bucket has logged its failure, and the source counts as down.
+    with suppress(Busy, FileNotFoundError):
+        shared_copies.fetch(location)
+    return file_within(folder, location)
 
 
 def file_within(folder: Path, relative: str) -> Path | None:

@@ -13,7 +13,7 @@ from kb.review import kinds
 from kb.review.content import KEY
 from kb.review.item_form import GroupsField, ItemForm
 from kb.review.models import Revision
-from kb.sql_templates import credentials, typed_text
+from kb.sql_templates import credentials, shared_copies, typed_text
 from kb.sql_templates.database import Database
 from kb.sql_templates.engines.exchange import Catalog
 from kb.sql_templates.failures import Failure
@@ -74,7 +74,7 @@ class SourceForm(ItemForm):
         paths = (path.relative_to(folder) for path in folder.rglob("*"))
         names = (str(path) for path in paths if not any(part.startswith(".") for part in path.parts))
         usable = (name for name in names if not name.endswith(SQLITE_COMPANIONS) and sqlite_file(name))
-        return sorted(islice(usable, MOST_FILES_OFFERED))
+        return sorted({*islice(usable, MOST_FILES_OFFERED), *shared_copies.names()[:MOST_FILES_OFFERED]})
 
     def _forget_secret_in_location(self) -> None:
         """A pasted address often holds its password, and the page must not carry that back."""

@@ -16,7 +16,7 @@ COUNT_ATTEMPTS = "from kb.jobs.models import Job; print(Job.objects.get(name='un
 
 
 def children(server):
-    """The web server, the worker and the scheduler."""
+    """The web server, the two workers and the scheduler."""
     everything = filter(is_alive, psutil.Process(server.process.pid).children())
     return [child for child in everything if "--multiprocessing-fork" in child.cmdline()]
 
@@ -25,7 +25,7 @@ def children(server):
 def test_stopping_leaves_nothing_running(installation, how):
     server = installation.up()
     processes = [*children(server), installation.service("postgres"), installation.service("valkey")]
-    assert len(processes) == 5
+    assert len(processes) == 6
     assert Visitor(server.port).request("/readyz").status == 200
     assert "kb user add" in server.stdout
 
@@ -47,7 +47,7 @@ def test_whatever_dies_is_started_again_and_jobs_still_run(installation):
 
     for process in victims:
         process.kill()
-    eventually(lambda: server.stderr.count("Starting it again") == 3)
+    eventually(lambda: server.stderr.count("Starting it again") == 4)
 
     eventually(lambda: Visitor(server.port).request("/readyz").status == 200)
     installation.python(QUEUE_A_JOB)

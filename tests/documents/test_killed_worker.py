@@ -62,7 +62,7 @@ def test_worker_killed_mid_file_leaves_nothing_and_the_next_one_finishes(operato
     monkeypatch.setattr(timezone, "now", lambda: later)
     sent.clear()
     queue.requeue_stale()
-    assert sent == [job.pk]
+    assert sent == [job]
     queue.run(job.pk)
 
     revision.refresh_from_db()

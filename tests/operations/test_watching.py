@@ -60,7 +60,7 @@ def test_the_id_follows_a_job_through_the_broker(db, rf, logged, monkeypatch, dj
     monkeypatch.setitem(queue._functions, "failing", fail)
     # A worker closes the database connection around each task, which would end this test's transaction.
     monkeypatch.setattr("celery.fixups.django.DjangoWorkerFixup.close_database", lambda *_, **__: None)
-    with app.connection_for_read() as broker, broker.SimpleQueue("celery") as waiting:
+    with app.connection_for_read() as broker, broker.SimpleQueue("general") as waiting:
         waiting.clear()
         name = observed(view)(rf.get("/"))["X-Request-ID"]
         (message := waiting.get(timeout=60)).ack()

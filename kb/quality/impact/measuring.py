@@ -8,6 +8,7 @@ from django.utils import timezone
 from kb.errors import Problem
 from kb.jobs import queue
 from kb.jobs.models import Job
+from kb.language import chat
 from kb.quality.impact import probing, questions
 from kb.quality.impact.reach import Reached, reached_by
 from kb.quality.impact.replaying import Replay
@@ -30,7 +31,8 @@ def measure(revision_id: int, content_hash: str, progress: queue.Progress) -> No
         basis=basis_of(revision), last_publication=Publication.objects.aggregate(last=Max("pk"))["last"] or 0
     )
     agents = reached_by(revision)
-    with staged(revision, lambda stage, percent: progress(stage, 0)) as stage:
+    # It starts by itself and asks many questions, some of them other people's, under settings that nobody has approved.
+    with chat.metered(allowed=False), staged(revision, lambda stage, percent: progress(stage, 0)) as stage:
         report.suspends = [each.pk for each in stage.suspends]
         for i, reached in enumerate(agents):
             _measure_agent(stage, reached, report, _share(progress, i, len(agents)))
@@ -66,10 +68,10 @@ def _share(progress: queue.Progress, done: int, agents: int) -> queue.Progress:
 
 
 def _await_indexing(job_id: int, progress: queue.Progress) -> None:
-    """Runs that job here unless another worker has it, so that a lone worker never waits for itself."""
+    """A worker steps aside for that job. Anywhere else it is run here, unless another process has it."""
     progress("Waiting for it to be indexed", 0)
     while True:
-        queue.run(job_id)
+        queue.run_first(job_id)
         state = Job.objects.get(pk=job_id).state
         if state == Job.State.DONE:
             return
