@@ -36,7 +36,6 @@ class Replay:
             return None
         old, old_trace = before.ask(question.text, question.history)
         new, new_trace = after.ask(question.text, question.history) if after else (SHUT_OUT, Trace())
-        old, new = _from_content(old), _from_content(new)
         if Reason.PLAN_REJECTED in (old.reason, new.reason) and not again:
             # Something may have been published since the items were read.
             self._sittings.clear()
@@ -98,19 +97,6 @@ class Replay:
             causes += sitting.stock.suspended
         rests_on = sorted({*(each.revision for each in given), *sources, *offered, *map(self.stage.real_id, causes)})
         return Gist(reason=reply.reason or "", given=given, rests_on=rests_on)
-
-
-def _from_content(reply: Reply) -> Reply:
-    """Without a chat model's own words, which differ each time whatever is published."""
-    if any(isinstance(part, GeneralPart) for part in reply.parts):
-        return SHUT_OUT
-    parts = [
-        replace(part, text=part.citations[0].quote)
-        if isinstance(part, DocumentsPart) and part.written_by_model
-        else part
-        for part in reply.parts
-    ]
-    return replace(reply, parts=parts)
 
 
 def _effect(case: Case, old: Reply, new: Reply) -> Effect | None:
