@@ -1,4 +1,4 @@
-"""Vector search: exact among few chunks, and through the model's own HNSW index among many."""
+"""Vector search: exact while the vectors fit in memory, and beyond that through the model's own HNSW index."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ from django.db import connection, transaction
 from django.db.models import Sum
 from psycopg import sql
 
+from kb.documents import held_vectors
 from kb.documents.chunking import as_searched
 from kb.documents.models import Chunk, StoredText
 from kb.jobs.queue import Progress
 from kb.language.inference import Floats, embed, embedder_name
 
-EXACT_UP_TO = 20_000  # permitted chunks
+# In permitted chunks. PostgreSQL scans the first number in a few milliseconds, so those are not worth holding.
+HELD_FROM, EXACT_UP_TO = 2000, 20_000
 # An approximate scan loses recall when the filter discards most of what it finds.
 LEAST_SHARE = 0.1
 MOST_INDEXED_DIMENSIONS = 2000  # pgvector's limit
@@ -22,6 +24,8 @@ BATCH = 64
 def nearest(question: str, revisions: Sequence[int], chunks: int, most: int) -> list[int]:
     """Ids of chunks, nearest first. `chunks` is how many these revisions have."""
     vector = embed([question])[0]
+    if chunks >= HELD_FROM and (held := held_vectors.nearest(embedder_name(), vector, revisions, chunks, most)):
+        return held
     if chunks > EXACT_UP_TO and chunks >= LEAST_SHARE * _total():
         # Only the cast expression is indexed, so the plain column is always searched exactly.
         found = _scan(f"embedding::vector({len(vector)})", vector, revisions, most)
@@ -33,7 +37,7 @@ def nearest(question: str, revisions: Sequence[int], chunks: int, most: int) -> 
 
 def _scan(column: str, vector: Floats, revisions: Sequence[int], most: int) -> list[int]:
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL hnsw.ef_search = 400; SET LOCAL hnsw.iterative_scan = strict_order")
+        cursor.execute("SET LOCAL hnsw.ef_search = 1000; SET LOCAL hnsw.iterative_scan = strict_order")
         cursor.execute(
             "SELECT id FROM documents_chunk WHERE model = %s AND revision_id = ANY(%s)"
             f" ORDER BY {column} <#> %s::vector LIMIT %s",

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Collection, Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from uuid import UUID
 
 from cachetools import LRUCache
@@ -55,16 +55,17 @@ class Kept(Generic[T]):
         return value
 
 
-def for_edition(size: Callable[[T], int]) -> Callable[[Callable[["Scope"], T]], Callable[["Scope"], T]]:
+def for_edition(size: Callable[[Any], int]) -> Callable[[Callable[["Scope"], T]], Callable[["Scope"], T]]:
     """Keeps a function's result for each audience. Of its scope, it may use only what `servable` does."""
-    kept = Kept(size)
+    kept: Kept[Any] = Kept(size)
 
     def recall(read: Callable[["Scope"], T], scope: "Scope") -> T:
         # A preview's drafts can still change.
         if scope.drafts:
             return read(scope)
         audience = (scope.agent.revision_id, frozenset(scope.groups), scope.asker.clearance, scope.today)
-        return kept.get(audience, partial(read, scope))
+        value: T = kept.get(audience, partial(read, scope))
+        return value
 
     return lambda read: partial(recall, read)
 

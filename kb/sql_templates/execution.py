@@ -79,8 +79,7 @@ def run(scope: Scope, template_revision: Revision, filling: Filling) -> Result:
 
 
 def _run(scope: Scope, revision: Revision, filling: Filling) -> Result:
-    servable = Revision.objects.servable(scope).of(kinds.TEMPLATE).filter(pk=revision.pk).first()
-    source = servable and source_for(scope, servable)
+    servable, source = next((pair for pair in _runnable(scope) if pair[0].pk == revision.pk), (None, None))
     if servable is None or source is None:
         raise Refused("The template or its source is not served to this asker.")
     template, database = servable.read(TemplateContent), database_of(source)

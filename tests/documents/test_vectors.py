@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from django.db import connection
 
-from kb.documents import vectors
+from kb.documents import held_vectors, vectors
 from kb.documents.models import Chunk, StoredText
 from tests.documents.samples import publish_document
 
@@ -18,6 +18,7 @@ def corpus(agent, monkeypatch):
     monkeypatch.setattr(vectors, "embedder_name", lambda: "synthetic")
     monkeypatch.setattr(vectors, "embed", lambda texts: points[[int(texts[0])]])
     monkeypatch.setattr(vectors, "EXACT_UP_TO", 0)
+    monkeypatch.setattr(held_vectors, "_blocks", [])
     same = {"start": 0, "end": 0, "headings": [], "model": "synthetic"}
     chunks = [Chunk(revision_id=few if i < FEW else many, embedding=point, **same) for i, point in enumerate(points)]
     connection.check_constraints()  # an index cannot be made while any is pending
@@ -45,8 +46,9 @@ def index_scans():
         return cursor.fetchone()[0]
 
 
-def test_filter_that_leaves_one_percent_loses_no_recall(corpus, monkeypatch):
+def test_filter_that_leaves_one_percent_loses_no_recall(corpus, monkeypatch, settings):
     few, many, recall = corpus
+    settings.KB_VECTOR_MEMORY_MB = 0.1  # too little
     before = index_scans()
     assert recall([few], FEW) == 1
     assert index_scans() == before
@@ -59,3 +61,27 @@ def test_filter_that_leaves_one_percent_loses_no_recall(corpus, monkeypatch):
         cursor.execute("SET LOCAL hnsw.max_scan_tuples = 1")
     assert recall([few], FEW) == 1
     assert index_scans() == before + 40
+
+
+def test_search_in_memory_is_exact_and_sees_only_the_named_revisions(corpus, monkeypatch, django_assert_num_queries):
+    few, many, recall = corpus
+    monkeypatch.setattr(vectors, "HELD_FROM", 0)
+    assert recall([few, many], TOTAL) == 1
+    with django_assert_num_queries(0):
+        assert recall([few], FEW) == recall([few, many], TOTAL) == 1
+        assert len(vectors.nearest("1", [few], FEW, 50)) == FEW
+
+
+def test_vectors_make_way_only_once_idle_and_are_never_held_in_part(corpus, monkeypatch, settings):
+    few, many, _ = corpus
+
+    def is_held(revision, size):
+        return bool(held_vectors.nearest("synthetic", np.ones(16, np.float32), [revision], size, MOST))
+
+    settings.KB_VECTOR_MEMORY_MB = (TOTAL - 1) * 16 * 4 / 10**6
+    assert not is_held(few, FEW + 1)
+    assert is_held(many, TOTAL - FEW)
+    assert not is_held(few, FEW)
+    monkeypatch.setattr(held_vectors, "IDLE_SECONDS", 0)
+    assert is_held(few, FEW)
+    assert [len(block.chunks) for block in held_vectors._blocks] == [FEW]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from kb.sql_templates.filling import Origin, Period, Value
@@ -22,6 +23,10 @@ from kb.sql_templates.template import ParameterType
 _ENDS = {"origin": "from", "source": "from", "departure": "from", "destination": "to", "arrival": "to", "target": "to"}
 
 
+# Each template reads the same question.
+_periods = lru_cache(maxsize=64)(find_periods)
+
+
 @dataclass(frozen=True)
 class Setting:
     """What a text is read against. Both `names` and `visible` go by parameter."""
@@ -33,7 +38,7 @@ class Setting:
     day_first: bool | None = None
 
     def periods(self, text: str) -> list[Mention]:
-        return find_periods(text, self.today, self.fiscal_start, day_first=self.day_first)
+        return list(_periods(text, self.today, self.fiscal_start, day_first=self.day_first))
 
 
 def take_periods_and_values(sheet: Sheet, setting: Setting) -> None:

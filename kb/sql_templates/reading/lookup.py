@@ -174,11 +174,12 @@ def _stretches(words: Sequence[Word], longest: int) -> Iterator[tuple[int, int, 
                 break
 
 
-def _inflections(key: str) -> list[str]:
+@lru_cache(maxsize=1000)
+def _inflections(key: str) -> tuple[str, ...]:
     if len(key) < 4:
-        return []
+        return ()
     forms = [key + "s", key + "es", key.removesuffix("s"), key.removesuffix("es")]
-    return [*forms, re.sub("ies$", "y", key), re.sub("y$", "ies", key)]
+    return *forms, re.sub("ies$", "y", key), re.sub("y$", "ies", key)
 
 
 def _meant_as_name(text: str, words: Sequence[Word], first: int, written: bool) -> bool:

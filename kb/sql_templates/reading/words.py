@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kb.language.text import fold, stem
 from kb.sql_templates.reading.lexicon import IRREGULAR
@@ -25,6 +26,12 @@ class Word:
 
 
 def words_of(text: str) -> list[Word]:
+    return list(_words_of(text))
+
+
+# Each template reads the same question.
+@lru_cache(maxsize=64)
+def _words_of(text: str) -> list[Word]:
     words: list[Word] = []
     clause = position = 0
     for match in _WORD.finditer(text):
