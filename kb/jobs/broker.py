@@ -1,6 +1,7 @@
 """What is asked of the broker. Its failures lose nothing, so none is raised."""
 
 import logging
+from typing import Any
 
 from celery import current_app
 
@@ -20,6 +21,7 @@ def length(queue: str) -> int:
     """How many messages wait in the broker. One that cannot say counts as having lost them."""
     try:
         with current_app.connection_for_write() as broker:
-            return int(broker.default_channel.queue_declare(queue, durable=True, auto_delete=False).message_count)
+            channel: Any = broker.default_channel
+            return int(channel.queue_declare(queue, durable=True, auto_delete=False).message_count)
     except Exception:
         return 0
