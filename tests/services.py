@@ -55,6 +55,11 @@ def pytest_configure():
     import_module("kb.celery")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Zip files and PDFs hold the time, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def embedded_services():
     from django.conf import settings

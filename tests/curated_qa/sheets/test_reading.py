@@ -177,7 +177,6 @@ def test_doubt_names_the_row_and_the_cause(data, message):
         (b"Q,A\n" + b"a,b\n" * 50_000, "limit of 50,000"),
         (b" " * (MOST_BYTES + 1), "limit of 20 MB"),
     ],
-    ids=lambda value: str(value[:20]),
 )
 def test_unreadable_file_is_refused(data, message):
     with pytest.raises(Problem, match=message):
