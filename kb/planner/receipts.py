@@ -12,7 +12,7 @@ import simplejson
 
 from kb.audit.chain import record_answer
 from kb.planner.exact_json import ExactEncoder
-from kb.planner.kept_calls import cost_of
+from kb.planner.kept_calls import calls_in, cost_of
 from kb.planner.models import Receipt, Turn
 from kb.review.scope import Scope
 
@@ -28,6 +28,9 @@ def issue(scope: Scope, turn: Turn) -> Receipt:
     ran = [note for span in turn.trace if span["stage"] == "run" for note in span["notes"]]
     # A refusal's message can speak of a candidate's columns and values without naming it.
     weighed = [] if parts else [note for span in turn.trace for note in span["notes"] if note.get("kept")]
+    # A general answer is unchecked, and can repeat anything that its prompt held.
+    wrote = any(part["kind"] == "general" for part in parts)
+    prompted = [pk for call in calls_in(turn.trace) for pk in call["holds"]] if wrote else []
     receipt = Receipt.objects.create(
         id=turn.pk,
         conversation_id=turn.conversation_id,
@@ -41,7 +44,7 @@ def issue(scope: Scope, turn: Turn) -> Receipt:
         reason=turn.reply["reason"] or "",
         layers=list(dict.fromkeys(part["kind"] for part in parts)),
         revisions=sorted(_named([*parts, *quoted])),
-        mentions=sorted({scope.agent.revision_id, *turn.revisions, *_named([*ran, *weighed])}),
+        mentions=sorted({scope.agent.revision_id, *turn.revisions, *_named([*ran, *weighed]), *prompted}),
         attributes=turn.attributes,
         milliseconds=round(sum(span["milliseconds"] for span in turn.trace)),
         cost=min(cost_of(turn.trace), MOST_COST).quantize(MOST_COST),

@@ -68,6 +68,7 @@ def test_audit_shows_only_what_the_auditor_may_read(margin, asker, auditor, pers
     assert (receipt["reply"], receipt["sound"], receipt["asker"]) == (reply, True, "asker")
     assert outside.get(f"audit/receipts/{reply['id']}") == receipt | {"hidden": True, "question": None, "reply": None}
     assert [api.get("audit/receipts?q=percent")["count"] for api in (inside, outside)] == [1, 0]
+    assert inside.get("audit/events?happening=exported")["count"] == 2
     assert "helmets" in str(inside.get("audit/events?happening=published"))
     assert "helmets" not in str([outside.get("audit/events?page_size=200"), outside.get("audit/receipts")])
     assert named(outside.get("audit/events?happening=answered"), "sentence") == ["asker put a question to Desk"]

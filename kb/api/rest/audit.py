@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Annotated, Any
 from uuid import UUID
 
+from django.db import transaction
 from django.http import Http404
 from pydantic import Field
 
@@ -13,6 +14,7 @@ from kb.api.rest.asking import Answer
 from kb.api.rest.operations import Call, operation
 from kb.api.rest.paging import Filter, Page, Paging
 from kb.api.rest.shapes import Given, cleaned, described_as
+from kb.audit.chain import record
 from kb.audit.models import Happening, Link
 from kb.planner.reply import Outcome
 from kb.records import verifying
@@ -88,10 +90,13 @@ def list_events(request: Call, query: EventFilters) -> EventPage:
 
 @operation(TokenScope.AUDIT, Role.AUDITOR)
 def list_receipts(request: Call, query: ReceiptSearch) -> ReceiptPage:
-    """Search the receipts of answers, the latest first."""
+    """Search the receipts of answers, the latest first. Each page is logged as an export."""
     filters = ReceiptFilters(query.filters(), request.user)
     cleaned(filters)
-    return ReceiptPage.of(request, query, filters.receipts(), lambda page: _receipts(page, request.user))
+    found = ReceiptPage.of(request, query, filters.receipts(), lambda page: _receipts(page, request.user))
+    with transaction.atomic():
+        record(Happening.EXPORTED, actor=request.user, subject=request.user, what="receipts", format="json")
+    return found
 
 
 @operation(TokenScope.AUDIT, Role.AUDITOR)

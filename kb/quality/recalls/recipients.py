@@ -22,9 +22,9 @@ HEADINGS = ("Name", "User name", "Email", "Active", "Times given", "First given"
 
 
 def giving(kind: str, revisions: Sequence[int]) -> QuerySet[Receipt]:
-    # A data source has no words of its own. A receipt mentions one only when its rows were given.
+    # A data source has no words of its own. A receipt with rows mentions the one that they came from.
     if kind == kinds.SOURCE:
-        return Receipt.objects.filter(mentions__overlap=list(revisions))
+        return Receipt.objects.filter(mentions__overlap=list(revisions), layers__contains=[kinds.TEMPLATE])
     return Receipt.objects.filter(revisions__overlap=list(revisions))
 
 
