@@ -1,7 +1,9 @@
 """The WSGI application. Importing it loads the models, so a server must not fork afterwards."""
 
+import ctypes
 import logging
 import os
+import platform
 import threading
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -12,7 +14,15 @@ from django.core.handlers.wsgi import WSGIHandler
 from kb.cli.startup import start
 from kb.errors import Problem
 
+M_ARENA_MAX = -8  # from glibc's malloc.h
+
 logger = logging.getLogger(__name__)
+
+
+def share_one_heap() -> None:
+    """Left alone, glibc gives each thread a heap, and each keeps as much as the largest batch that it has run."""
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def load_models() -> None:
@@ -33,6 +43,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     return handler(environ, start_response)
 
 
+share_one_heap()
 start()
 handler = WSGIHandler()
 threading.Thread(target=load_models, name="load-models", daemon=True).start()

@@ -37,9 +37,10 @@ class Home:
 
     @property
     def environment(self) -> dict[str, str]:
-        # Nothing here may reach the services or the chat model of a real installation.
-        outside = ("DATABASE_URL", "REDIS_URL", "KB_CHAT_MODEL", "KB_STORAGE_URL")
-        return {name: value for name, value in os.environ.items() if name not in outside} | {"KB_HOME": str(self.path)}
+        # Nothing here may reach the services, the bucket or the chat model of a real installation.
+        outside = ("DATABASE_URL", "REDIS_URL", "KB_CHAT_MODEL", "KB_S3_")
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(outside)}
+        return kept | {"KB_HOME": str(self.path)}
 
     def build(self) -> None:
         """Does nothing if an earlier run in this folder has."""

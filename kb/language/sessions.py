@@ -18,7 +18,8 @@ def open_session(graph: Path) -> Any:
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or min(cores, 8))
     # Each model has its own threads, and idle ones that spin would starve the model that is working.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False
+    # Both keep memory for good: an arena its largest batch's, and patterns a plan for every shape of batch.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
     if CUDA in onnxruntime.get_available_providers():
         try:
