@@ -5,6 +5,7 @@ import shutil
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -69,9 +70,7 @@ def export(setting: str, name: str, folder: Path) -> None:
     tuned = partial / "model.onnx"
     tuning.settle(traced, tuned)
     shutil.rmtree(traced.parent)
-    whole = tuned.read_bytes()
-    if tuning.keep_first_token(tuned) and not _gives(tuned, feed, expected):
-        tuned.write_bytes(whole)
+    _trim(tuned, feed, expected)
     if not _gives(tuned, feed, expected):
         raise ValueError("its ONNX export does not give the model's own results")
 
@@ -81,6 +80,15 @@ def export(setting: str, name: str, folder: Path) -> None:
     about = {"model": name, "longest": min(longest, 512), "padding": tokenizer.pad_token_id, "labels": labels}
     (partial / "about.json").write_text(json.dumps(about))
     partial.rename(folder)
+
+
+def _trim(graph: Path, feed: dict[str, Any], expected: Any) -> None:
+    """A model of an unusual build may not bear it, and is then left whole."""
+    whole = graph.read_bytes()
+    with suppress(Exception):
+        if tuning.keep_first_token(graph) and _gives(graph, feed, expected):
+            return
+    graph.write_bytes(whole)
 
 
 def _gives(graph: Path, feed: dict[str, Any], expected: Any) -> bool:
