@@ -1,11 +1,13 @@
 """The WSGI application. Importing it loads the models, so a server must not fork afterwards."""
 
 import ctypes
+import gc
 import logging
 import os
 import platform
 import threading
 from collections.abc import Iterable
+from importlib import import_module
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
@@ -26,10 +28,17 @@ def share_one_heap() -> None:
 
 
 def load_models() -> None:
+    from kb.language.spelling import frequency
     from kb.language.store import warm_all
 
     try:
+        # Left to the first questions, these would hold up every thread for seconds. The models come last, since they
+        # make the process ready.
+        import_module("scipy.optimize")
+        frequency("ready")
         warm_all()
+        # A full collection stops every thread, and need not look again at what is loaded for good.
+        gc.freeze()
     except Exception as error:
         logger.error("The models did not load: %s", error, exc_info=not isinstance(error, Problem))
         # A server that can never become ready is better ended, so that whatever runs it notices.

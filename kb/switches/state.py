@@ -3,7 +3,10 @@
 A failure to read is not caught here: work that cannot tell whether it is stopped does not happen.
 """
 
-from django.db.models import Q, QuerySet
+from typing import LiteralString
+
+from django.db import connection
+from django.db.models import QuerySet
 
 from kb.errors import Forbidden
 from kb.switches.models import Stop, Target
@@ -17,7 +20,7 @@ def in_force() -> QuerySet[Stop]:
 
 
 def agent_is_stopped(slug: str) -> bool:
-    return in_force().filter(Q(target=Target.AGENT, key=slug) | Q(target=Target.ALL_AGENTS)).exists()
+    return _stopped("target = %s AND key = %s OR target = %s", Target.AGENT.value, slug, Target.ALL_AGENTS.value)
 
 
 def require_running(slug: str) -> None:
@@ -26,8 +29,15 @@ def require_running(slug: str) -> None:
 
 
 def source_is_stopped(key: str) -> bool:
-    return in_force().filter(target=Target.SOURCE, key=key).exists()
+    return _stopped("target = %s AND key = %s", Target.SOURCE.value, key)
 
 
 def models_are_stopped() -> bool:
-    return in_force().filter(target=Target.MODELS).exists()
+    return _stopped("target = %s", Target.MODELS.value)
+
+
+def _stopped(condition: LiteralString, *values: str) -> bool:
+    with connection.cursor() as cursor:
+        # It runs several times for each question, and building it with the ORM takes longer than running it.
+        cursor.execute(f"SELECT 1 FROM switches_stop WHERE lifted_at IS NULL AND ({condition}) LIMIT 1", values)
+        return cursor.fetchone() is not None
