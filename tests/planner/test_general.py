@@ -119,7 +119,8 @@ def test_follow_up_carries_no_approved_words_past_the_ceiling(desk, ask, provide
     assert ask(approved, CAPITAL)["parts"][0]["text"] == PARIS
 
 
-def test_receipt_of_a_general_answer_is_as_restricted_as_its_prompt(desk, ask):
+def test_receipt_of_a_general_answer_is_as_restricted_as_its_prompt(desk, ask, provider):
+    provider.script("Rewriting", said({"questions": []}))
     approved = "What is the staff discount on the TR-10?"
     discount = publish("qa", "discount", questions=[approved], answer="Half.", groups=["sales"])
     assert ask(approved, CAPITAL)["parts"][0]["kind"] == "general"

@@ -57,7 +57,7 @@ def test_an_unsound_glossary_is_refused(glossary, message):
         ("workflow", {"steps": [{"kind": "qa", "key": "a"}]}),
     ],
 )
-def test_a_counter_example_must_differ_from_the_questions(kind, rest):
+def test_a_counter_example_must_differ_from_the_questions(db, kind, rest):
     kind, rest = kinds.named(kind), rest | {"questions": ["Is the BC-200 1.5 m tall?"]}
     with pytest.raises(Invalid, match="own questions"):
         kind.schema.parse(rest | {"not_questions": ["is the bc200 1.5m TALL"]})

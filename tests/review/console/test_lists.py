@@ -22,9 +22,10 @@ def test_each_status_finds_its_items(reviewer, operator, settings, tmp_path):
     publish("qa", "scheduled", **QA, valid_from="2999-01-01")
     publish("qa", "expired", **QA, valid_until="2001-01-01")
     publishing.retire(publish("qa", "retired", **QA), actor=reviewer, reason="Old.")
-    suspended = publish("qa", "suspended", **QA).publications.get()
-    suspended.ends_at, suspended.ending = suspended.starts_at, Publication.Ending.SUSPENDED
-    suspended.save()
+    for ending in (Publication.Ending.SUSPENDED, Publication.Ending.RECALLED):
+        ended = publish("qa", ending.value, **QA).publications.get()
+        ended.ends_at, ended.ending = ended.starts_at, ending
+        ended.save()
     rejected, withdrawn = submitted("qa", "rejected", **QA), draft("qa", "withdrawn", **QA)
     publishing.reject(rejected, actor=reviewer, seen_hash=rejected.content_hash, reason="No.")
     drafting.withdraw(withdrawn, actor=operator, seen_hash=withdrawn.content_hash)
