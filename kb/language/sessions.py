@@ -2,6 +2,8 @@
 
 import logging
 import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,9 @@ def open_session(graph: Path) -> Any:
     options.log_severity_level = 3
     if CUDA in onnxruntime.get_available_providers():
         try:
+            # It finds the CUDA libraries that pip installed, and prints what it misses.
+            with redirect_stdout(sys.stderr):
+                onnxruntime.preload_dlls()
             # TF32 would round what the thresholds were fitted on. ONNX Runtime's own fallback prints to stdout.
             session = onnxruntime.InferenceSession(graph, options, [(CUDA, {"use_tf32": "0"}), CPU], enable_fallback=0)
         except Exception as error:
