@@ -118,8 +118,15 @@ def _own_head(chain: type[Link]) -> "models.QuerySet[Head, tuple[int, str]]":
 
 def _end(chain: type[Link]) -> Mark:
     """If the last links were removed, this is still where they ended, so that new ones do not cover the gap."""
-    last = chain._default_manager.order_by("-number").values_list("number", "hash")[:1]
-    return max((Mark(*row) for row in last.union(_own_head(chain), all=True)), default=Mark())
+    table = chain._meta.db_table
+    with connection.cursor() as cursor:
+        # Every other writer waits while this runs, and the ORM takes longer to build it than the database to answer.
+        cursor.execute(
+            f"(SELECT number, hash FROM {table} ORDER BY number DESC LIMIT 1)"
+            " UNION ALL SELECT number, hash FROM audit_head WHERE chain = %s",
+            [table],
+        )
+        return max((Mark(*row) for row in cursor.fetchall()), default=Mark())
 
 
 def _append(
