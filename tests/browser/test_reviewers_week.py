@@ -20,6 +20,10 @@ FAQ = {
     DAMAGE: "The dealer pays for any damage beyond normal wear.",
 }
 UNANSWERED, NEW_ANSWER = "Do you sponsor local football clubs?", "Yes. Each dealer may nominate one club a year."
+APPROVE_THE_INSTANT_A_CARD_COMES = """() => new MutationObserver((_, observer) => {
+    observer.disconnect();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "a", bubbles: true }));
+}).observe(document.getElementById("pane"), { childList: true })"""
 
 
 def test_a_reviewers_week(signed_in, look, tmp_path):
@@ -72,7 +76,11 @@ def clear_the_queue(reviewer, asker, look):
     waiting, loads = reviewer.locator(".waiting a").all_inner_texts(), []
     assert {*SHEET, *FAQ} <= set(waiting)
     reviewer.on("domcontentloaded", loads.append)
-    for title in waiting:
+    expect(reviewer.locator("#pane[aria-busy=false] #card-title")).to_have_text(waiting[0])
+    reviewer.evaluate(APPROVE_THE_INSTANT_A_CARD_COMES)
+    reviewer.locator(".waiting a").first.click()
+    expect(reviewer.locator("#said")).to_contain_text(f"Approved and published: {waiting[0]}")
+    for title in waiting[1:]:
         expect(reviewer.locator("#pane[aria-busy=false] #card-title")).to_have_text(title)
         if title == LOAN:
             expect(reviewer.locator(".passage mark")).to_contain_text(FAQ[LOAN])
