@@ -89,7 +89,7 @@ def test_sign_in_behind_a_tls_proxy(office, proxy):
     assert visitor.sign_in("ana", PASSWORD, {"Origin": "https://elsewhere.test"}).status == 403
     assert visitor.sign_in("ana", PASSWORD).status == 302
     assert visitor.is_signed_in()
-    assert [cookie["secure"] for cookie in visitor.cookies.values()] == [True, True]
+    assert [cookie["secure"] for cookie in visitor.cookies.values()] == [True, True, True]
     assert "unencrypted" not in server.stderr
 
 

@@ -6,8 +6,9 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from kb.documents.files import store_file
-from kb.review import kinds
-from tests.content import publish
+from kb.jobs import queue
+from kb.review import drafting, kinds
+from tests.content import draft, publish
 
 STYLES = getSampleStyleSheet()
 RATINGS = [["Model", "Capacity", "Weight"], ["KT-40", "4 litres", "11 kg"], ["KT-60", "6 litres", "17 kg"]]
@@ -60,3 +61,12 @@ def stored(data, name="notes.md"):
 
 def publish_document(key, data, name="notes.md", **content):
     return publish(kinds.DOCUMENT, key, **stored(data, name), **content)
+
+
+def by_the_worker(key, text, **content):
+    """Submitted as the console does it. Only then may a chat model describe its tables."""
+    revision = draft(kinds.DOCUMENT, key, **stored(text), **content)
+    revision = drafting.submit(revision, actor=revision.author, seen_hash=revision.content_hash)
+    queue.run(revision.indexing_id)
+    revision.refresh_from_db()
+    return revision

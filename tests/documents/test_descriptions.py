@@ -10,12 +10,9 @@ from kb.documents.descriptions import describe
 from kb.documents.models import Chunk, Posting
 from kb.documents.texts import layout_of
 from kb.errors import Invalid
-from kb.jobs import queue
 from kb.packs.importing import import_pack
-from kb.review import drafting
 from tests.chat_server import provider, said  # noqa: F401
-from tests.content import draft
-from tests.documents.samples import paragraph, pdf, publish_document, stored
+from tests.documents.samples import by_the_worker, paragraph, pdf, publish_document
 from tests.documents.test_ocr import saved, sheet
 
 TABLE = "| Model | Weight |\n| --- | --- |\n| KT-40 | 11 kg |"
@@ -59,13 +56,6 @@ def test_figure_keeps_its_caption_when_ocr_fails(monkeypatch):
     blocks = [Block(Shape.FIGURE, "", image=saved(sheet())), Block(Shape.FIGURE, "The sign", image=b"damaged")]
     layout = describe(lay_out(blocks), "Site", False, lambda fraction: None)
     assert [layout.text[cut.start : cut.end] for cut in chunking.cut(layout)] == ["The sign"]
-
-
-def by_the_worker(key, text, **content):
-    revision = draft("document", key, **stored(text, "notes.md"), **content)
-    revision = drafting.submit(revision, actor=revision.author, seen_hash=revision.content_hash)
-    queue.run(revision.indexing_id)
-    return revision
 
 
 def test_chat_models_description_is_searched_but_is_not_the_documents_text(agent, model):

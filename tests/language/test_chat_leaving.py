@@ -2,11 +2,11 @@ import pytest
 
 from kb.curated_qa.proposing import runs
 from kb.jobs import queue
-from kb.review import kinds
+from kb.review import kinds, publishing
 from kb.review.leaving import may_leave
 from tests.chat_server import provider, said  # noqa: F401
-from tests.content import draft, publish, submitted
-from tests.documents.samples import publish_document, stored
+from tests.content import draft, publish
+from tests.documents.samples import by_the_worker, publish_document, stored
 
 NOTES = "# Urns\n\n| Model | Weight |\n| --- | --- |\n| KT-40 | 11 kg |\n\nUrns ship on Mondays."
 
@@ -19,7 +19,7 @@ def model(request, settings, tmp_path, agent):
 
 def test_the_ceiling_is_the_operators_and_a_draft_cannot_duck_under_it(model, settings):
     publish_document("urns", NOTES, sensitivity="confidential")
-    lowered = submitted(kinds.DOCUMENT, "urns", **stored(NOTES), sensitivity="public")
+    lowered = by_the_worker("urns", NOTES, sensitivity="public")
     assert model.received == []
     settings.KB_CHAT_SENSITIVITY = 2
     assert may_leave(lowered)
@@ -29,12 +29,13 @@ def test_the_ceiling_is_the_operators_and_a_draft_cannot_duck_under_it(model, se
     assert not may_leave(ungraded)
 
 
-def test_what_an_agent_without_outside_models_holds_or_is_to_get_stays(model, author):
+def test_what_an_agent_without_outside_models_holds_or_is_to_get_stays(model, author, operator):
     publish(kinds.AGENT, "vault", name="Vault", outside_models=False)
-    submitted(kinds.DOCUMENT, "joining", joins=["vault"], **stored(NOTES))
+    by_the_worker("joining", NOTES, joins=["vault"])
     assert model.received == []
 
-    document = publish_document("urns", NOTES)
+    document = by_the_worker("urns", NOTES)
+    publishing.publish_imported(document, actor=operator)
     assert len(model.received) == 1
     run = runs.start(document, actor=author, joins=["vault"])
     queue.run(run.job_id)

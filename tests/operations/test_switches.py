@@ -1,6 +1,6 @@
 import pytest
 from click.testing import CliRunner
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.urls import reverse
 
 from kb.audit.chain import verify
@@ -12,7 +12,6 @@ from kb.planner.answering import passages_for, rehearse
 from kb.planner.model_checking import Verdict
 from kb.sql_templates.database import database_of
 from kb.sql_templates.failures import SourceStopped
-from kb.switches import state
 from tests.chat_server import provider  # noqa: F401
 from tests.content import publish
 from tests.planner.chat_model import YES, first_of_each, model, notes  # noqa: F401
@@ -80,13 +79,14 @@ def test_stopping_the_chat_model_hands_a_question_under_way_to_the_local_planner
     assert len(model.received) == sent
 
 
-def test_a_switch_that_cannot_be_read_lets_nothing_through(agent, provider, ask, monkeypatch):
-    def unreadable():
-        raise OperationalError
+def test_a_switch_that_cannot_be_read_lets_nothing_through(agent, provider, ask):
+    def unreadable(execute, sql, *rest):
+        if "switches_stop" in sql:
+            raise OperationalError
+        return execute(sql, *rest)
 
-    monkeypatch.setattr(state, "in_force", unreadable)
     for work in (lambda: ask(HOURS), lambda: chat.ask("checking.v1", "{}", Verdict)):
-        with pytest.raises(OperationalError):
+        with connection.execute_wrapper(unreadable), pytest.raises(OperationalError):
             work()
     assert provider.received == []
 

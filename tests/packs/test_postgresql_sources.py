@@ -20,7 +20,10 @@ def url(embedded_services):
         server.execute("CREATE DATABASE depot")
     with connect("depot") as depot:
         depot.execute("CREATE TABLE bins (name text); GRANT SELECT ON bins TO depot_reader")
-    return url_of("depot", "depot_reader")
+    yield url_of("depot", "depot_reader")
+    with connect("postgres") as server:
+        server.execute("DROP DATABASE depot WITH (FORCE)")
+        server.execute("DROP ROLE depot_reader")
 
 
 def test_an_export_names_a_variable_in_place_of_the_account(load, url, operator, tmp_path, monkeypatch):
