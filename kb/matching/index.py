@@ -57,7 +57,8 @@ def entry_of(
     return Entry(revision_id, tuple(phrasings), texts, question_vectors(texts), examples, glossary.apply(answer))
 
 
-@cached(_shelves, lock=_keeping)
+# With the condition, questions that come together wait for one shelf, and do not each build their own.
+@cached(_shelves, lock=_keeping, condition=threading.Condition(_keeping))
 def _shelf(revision_ids: tuple[int, ...], model: str, glossary: Glossary) -> Shelf:
     with _keeping:
         found = {pk: _entries[pk, model, glossary] for pk in revision_ids if (pk, model, glossary) in _entries}
