@@ -18,7 +18,7 @@ expect.set_options(timeout=60_000)
 REPLACED_REQUEST = ("htmx:sendAbort", "htmx:afterRequest")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     with Installation(tmp_path_factory.mktemp("demo") / "home") as installation:
         yield installation.up("--demo")

@@ -19,10 +19,17 @@ PASSWORD = "a long enough password"
 FORWARDED = {"Origin": "https://answers.test", "X-Forwarded-Proto": "https", "X-Forwarded-Host": "answers.test"}
 
 
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    with Installation(tmp_path_factory.mktemp("office") / "home") as installation:
+        assert installation.run("user", "add", "ana", KB_PASSWORD=PASSWORD).returncode == 0
+    return installation.home
+
+
 @pytest.fixture
-def office(installation):
-    assert installation.run("user", "add", "ana", KB_PASSWORD=PASSWORD).returncode == 0
-    return installation
+def office(folder):
+    with Installation(folder) as installation:
+        yield installation
 
 
 class Forwarder(BaseHTTPRequestHandler):

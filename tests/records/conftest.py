@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import nullcontext
 from datetime import timedelta
 from unittest import mock
 
@@ -33,7 +34,9 @@ def asked(user, question, *, days_ago=0, agent="desk", after=None, quoting=None)
             cited = Citation(key, quoting.title, quoting.number, None, "", quote, "/", quoting.pk, None, False, "")
             reply = Reply(Outcome.ANSWERED, parts=[DocumentsPart(text=quote, citations=[cited], conflicts=[])])
     scope = scope_for(user, agent)
-    with mock.patch("django.utils.timezone.now", return_value=timezone.now() - timedelta(days=days_ago)):
+    earlier = mock.patch("django.utils.timezone.now", return_value=timezone.now() - timedelta(days=days_ago))
+    # Threads that patch at once can leave the clock stopped for every later test.
+    with earlier if days_ago else nullcontext():
         return conversations.store(scope, after and after.conversation, question, reply, trace, Memory())
 
 
