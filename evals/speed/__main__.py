@@ -19,7 +19,7 @@ PARTS = {
     "plain": "Beside plain pipelines. Medians in ms: CPU (wall)",
     "growth": "At ten times the content. Medians in ms: CPU (wall)",
     "recall": "Vector search against exact search",
-    "memory": "One web process",
+    "memory": "One web process. Resident MB, by questions answered",
     "start": "Starting",
 }
 
@@ -58,7 +58,7 @@ def _measure(part: str, folder: Path, items: int, count: int) -> Iterator[Row]:
         return timing.growth(built(items // 10), built(items), count)
     if part == "recall":
         return _recall(built(items), count)
-    return serving.memory(built(), count) if part == "memory" else serving.starts(built())
+    return serving.memory([built(), built(items)], count) if part == "memory" else serving.starts(built())
 
 
 def _recall(home: Home, count: int) -> Iterator[Row]:

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -41,9 +41,15 @@ def starts(home: Home) -> Iterator[Row]:
     yield "`kb up`, to ready", f"{cpu:.1f}", f"{wall:.1f}"
 
 
-def memory(home: Home, count: int) -> Iterator[Row]:
+def memory(homes: Sequence[Home], count: int) -> Iterator[Row]:
+    yield "Content", *(f"{done * count * len(AGENTS):,}" for done in range(ROUNDS + 1))
+    for home in homes:
+        content = f"With {home.items:,} items and {home.passages:,} passages" if home.items else "The three sets"
+        yield content, *(f"{size / 1e6:,.0f}" for size in _sizes(home, count))
+
+
+def _sizes(home: Home, count: int) -> Iterator[int]:
     """Each round asks `count` questions of each layer, several at once. None is repeated until a set runs out."""
-    yield "Questions answered", "Resident, MB", "Of that, mapped files"
     token = subprocess.run([KB, "user", "token", "user"], env=home.environment, capture_output=True, check=True).stdout
     cases = cycle(filter(None, chain.from_iterable(zip_longest(*map(questions, AGENTS)))))
     with _served(home) as (up, port), ThreadPoolExecutor(AT_ONCE) as askers:
@@ -52,8 +58,7 @@ def memory(home: Home, count: int) -> Iterator[Row]:
         for done in range(ROUNDS + 1):
             if done:
                 list(askers.map(partial(_ask, port, token.decode().strip()), islice(cases, count * len(AGENTS))))
-            mapped = getattr(web.memory_info(), "shared", 0)
-            yield f"{done * count * len(AGENTS):,}", f"{_resident(web) / 1e6:,.0f}", f"{mapped / 1e6:,.0f}"
+            yield _resident(web)
 
 
 @contextmanager
