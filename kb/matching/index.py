@@ -18,6 +18,8 @@ from kb.matching.vectors import question_vectors
 from kb.review.models import Revision
 
 MOST_KEPT_PHRASINGS = 100_000
+# In revisions. A process keeps the memory that its largest read took.
+READ_TOGETHER = 500
 
 # These caches cannot outlive a change: what a revision says is fixed, and what is servable is asked anew each time.
 _entries: LRUCache[tuple[int, str, Glossary], Entry] = LRUCache(MOST_KEPT_PHRASINGS, lambda entry: len(entry.texts))
@@ -62,7 +64,10 @@ def entry_of(
 def _shelf(revision_ids: tuple[int, ...], model: str, glossary: Glossary) -> Shelf:
     with _keeping:
         found = {pk: _entries[pk, model, glossary] for pk in revision_ids if (pk, model, glossary) in _entries}
-    new = _load([pk for pk in revision_ids if pk not in found], model, glossary)
+    missing = [pk for pk in revision_ids if pk not in found]
+    new: dict[int, Entry] = {}
+    for i in range(0, len(missing), READ_TOGETHER):
+        new |= _load(missing[i : i + READ_TOGETHER], model, glossary)
     with _keeping:
         _entries.update({(pk, model, glossary): entry for pk, entry in new.items()})
     found |= new

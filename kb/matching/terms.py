@@ -91,7 +91,13 @@ def terms_of(text: str, prefixes: frozenset[str]) -> tuple[Term, ...]:
         terms.append(Term(Sort.NEGATION, "not", match[0], match.start()))
         rest = _blank(rest, *match.span())
     terms += [_word(match, text) for match in _TOKEN.finditer(rest)]
-    return tuple(_with_units(sorted(terms, key=lambda term: term.start)))
+    return tuple(map(_shared, _with_units(sorted(terms, key=lambda term: term.start))))
+
+
+@lru_cache(maxsize=100_000)
+def _shared(term: Term) -> Term:
+    """An equal term that is already in memory, since a large agent repeats few words many times."""
+    return term
 
 
 @lru_cache(maxsize=100_000)
